@@ -1,0 +1,1 @@
+"""Search XML and HTML for the relevant element or passage."""

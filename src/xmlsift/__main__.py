@@ -1,0 +1,3 @@
+from xmlsift.cli import main
+
+main()

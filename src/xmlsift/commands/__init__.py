@@ -1,0 +1,1 @@
+"""The commands of the `search` program: argument handling and printing only."""

@@ -22,6 +22,7 @@ setup(
         include_path=[str(SOURCE)],
         compiler_directives={
             "language_level": 3,
+            "infer_types": True,
             "boundscheck": False,
             "wraparound": False,
             "cdivision": True,

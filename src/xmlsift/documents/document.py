@@ -1,0 +1,103 @@
+"""A document: its XML, its text and its element table."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xmlsift.documents.kernels.markup import element_fields
+
+# The fields are described in xmlsift/kernels/structs.pxd.
+ELEMENT = np.dtype([(field, np.int32) for field in element_fields()])
+
+_ATTRIBUTE = re.compile(rb"""\s+([^\s=/>]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+_TAG_NAME = re.compile(rb"<[^\s/>]+")
+_STEP = re.compile(r"(?:[^/\[]*:)?([^/\[:]+)(?:\[(\d+)\])?")
+
+
+def start_tag_attributes(xml: bytes, start: int = 0) -> tuple[dict[str, str], int]:
+    """The attributes, as written, of the tag at `start`, and where its name ends."""
+    name = _TAG_NAME.match(xml, start)
+    at = name_end = name.end() if name else start
+    attributes = {}
+    while found := _ATTRIBUTE.match(xml, at):
+        attributes[found[1].decode(errors="replace")] = (found[2] or found[3] or b"").decode(errors="replace")
+        at = found.end()
+    return attributes, name_end
+
+
+class Document:
+    """Offsets count characters in the concatenation of all text nodes. Elements are numbered in document order."""
+
+    def __init__(
+        self, xml: bytes, profile: str, characters: Any, element_rows: Any, names: Sequence[str], title: int
+    ) -> None:
+        self.xml = xml
+        self.profile = profile
+        self.characters = characters
+        self.element_rows = element_rows
+        self.names = names  # local names, by the number in an element's `name`
+        self.title = title  # an element's number, or -1
+
+    @property
+    def length(self) -> int:
+        return int(self.characters.size) // 4
+
+    @cached_property
+    def text(self) -> str:
+        return str(self.characters, "utf-32-le", "replace")
+
+    @cached_property
+    def elements(self) -> NDArray[np.void]:
+        return np.frombuffer(self.element_rows, ELEMENT)
+
+    def name(self, element: int) -> str:
+        return self.names[int(self.elements["name"][element])]
+
+    def text_of(self, element: int) -> str:
+        row = self.elements[element]
+        return self.text[row["start"] : row["end"]]
+
+    def attribute(self, element: int, name: str) -> str | None:
+        """The value of an attribute, found by its local name."""
+        import html
+
+        attributes, _ = start_tag_attributes(self.xml, int(self.elements["source_start"][element]))
+        for written, value in attributes.items():
+            if written.rpartition(":")[2].lower() == name.lower():
+                return html.unescape(value)
+        return None
+
+    def lineage(self, element: int) -> list[int]:
+        """The element's ancestors from the root down, and then itself."""
+        parents, line = self.elements["parent"], []
+        while element >= 0:
+            line.append(element)
+            element = int(parents[element])
+        return line[::-1]
+
+    def path(self, element: int) -> str:
+        ordinals = self.elements["ordinal"]
+        return "".join(f"/{self.name(step)}[{ordinals[step]}]" for step in self.lineage(element))
+
+    def find(self, path: str) -> int | None:
+        """The element at a path such as /article[1]/sec[2]; a step without a number means the first."""
+        elements, element = self.elements, -1
+        for step in path.removeprefix("/").split("/"):
+            found = _STEP.fullmatch(step)
+            if not found:
+                return None
+            peers = (elements["parent"] == element) & (elements["ordinal"] == min(int(found[2] or 1), 2**30))
+            element = next(
+                (peer for peer in np.flatnonzero(peers).tolist() if self.name(peer) == found[1]), -1
+            )
+            if element < 0:
+                return None
+        return element
+
+    def around(self, start: int, end: int) -> int:
+        """The smallest element that holds these offsets."""
+        return int(np.flatnonzero((self.elements["start"] <= start) & (self.elements["end"] >= end))[-1])

@@ -1,0 +1,38 @@
+"""Gives each document an id that no other has and that holds no white space."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+_UNFIT = re.compile("[\\s\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+class Origin(NamedTuple):
+    """Where a document lies in its file."""
+
+    name: str  # its record's id, or else the file's name less suffixes
+    member: str = ""  # the path inside an archive
+    is_record: bool = False
+
+
+def assign_ids(origins: Sequence[Origin], relatives: Sequence[str], paths: Sequence[str]) -> list[str]:
+    """Names where they are unique; then relative paths, absolute paths, and last of all a counter."""
+    ids = [_UNFIT.sub("_", origin.name) for origin in origins]
+    for locations in (relatives, paths):
+        counts = Counter(ids)
+        if len(counts) == len(ids):
+            return ids
+        for row, origin in enumerate(origins):
+            if counts[ids[row]] > 1:
+                place = "/".join(filter(None, (locations[row], origin.member)))
+                ids[row] = _UNFIT.sub("_", f"{place}#{origin.name}" if origin.is_record else place)
+    taken, seen = set(ids), Counter[str]()
+    for row in sorted(range(len(ids)), key=paths.__getitem__):
+        shared = ids[row]
+        seen[shared] += 1
+        if seen[shared] > 1:
+            while f"{shared}~{seen[shared]}" in taken:
+                seen[shared] += 1
+            ids[row] = f"{shared}~{seen[shared]}"
+    return ids

@@ -1,0 +1,62 @@
+"""How files are read: the user's settings, and the profiles of known vocabularies."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from xmlsift.documents import roles
+from xmlsift.errors import UsageError
+
+Table = Mapping[str, Any]
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise UsageError(f"{path} is not valid TOML in UTF-8: {error}") from None
+
+
+@cache
+def builtin_profiles() -> dict[str, Table]:
+    return {
+        path.stem: _read_toml(path) for path in sorted(Path(__file__).with_name("profiles").glob("*.toml"))
+    }
+
+
+@dataclass(frozen=True)
+class ReadSettings:
+    """All that decides what a file's documents are. An index keeps a copy, profiles included."""
+
+    language: str = "en"  # of documents that name none
+    record: str | None = None
+    id: str | None = None
+    roles: Mapping[str, str | list[str]] = field(default_factory=dict)  # role -> selectors
+    profiles: Mapping[str, Table] = field(default_factory=builtin_profiles, repr=False)
+
+    def __post_init__(self) -> None:
+        for role, selectors in self.roles.items():
+            if role not in roles.FLOWS and role not in roles.TRAITS:
+                raise UsageError(
+                    f"{role!r} is not a role. Roles are: {', '.join(roles.FLOWS | roles.TRAITS)}"
+                )
+            if not isinstance(selectors, str | list) or not all(isinstance(part, str) for part in selectors):
+                raise UsageError(f"the role {role!r} needs a list of tags")
+
+
+_FILE_KEYS = {"language": str, "record": str, "id": str, "include": list, "exclude": list, "roles": dict}
+
+
+def read_settings_file(path: Path) -> dict[str, Any]:
+    """A settings file's entries, as options of `xmlsift.build`."""
+    entries = _read_toml(path)
+    for key, value in entries.items():
+        if key not in _FILE_KEYS:
+            raise UsageError(f"{path}: {key!r} is not a setting. Settings are: {', '.join(_FILE_KEYS)}")
+        if not isinstance(value, _FILE_KEYS[key]):
+            raise UsageError(f"{path}: {key!r} must be a {_FILE_KEYS[key].__name__}")
+    return entries

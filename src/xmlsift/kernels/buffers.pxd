@@ -1,0 +1,26 @@
+from libc.stdint cimport uint8_t, uint64_t
+
+
+cdef class Buffer:
+    cdef uint8_t* data
+    cdef readonly Py_ssize_t size
+    cdef Py_ssize_t capacity
+    cdef void* reserve(self, Py_ssize_t count) except NULL
+    cdef void* extend(self, Py_ssize_t count) except NULL
+    cdef void* zeros(self, Py_ssize_t count) except NULL
+    cdef int append(self, const void* source, Py_ssize_t count) except -1
+
+
+cdef class Interner:
+    cdef readonly Buffer keys
+    cdef readonly int count
+    cdef Buffer ends
+    cdef Buffer slots
+    cdef uint64_t mask
+    cdef uint64_t* _slot(self, const uint8_t* key, Py_ssize_t length, uint64_t code) noexcept
+    cdef int _grow(self) except -1
+    cdef int find(self, const uint8_t* key, Py_ssize_t length) noexcept
+    cdef int add(self, const uint8_t* key, Py_ssize_t length) except -1
+
+
+cdef uint64_t hash_bytes(const uint8_t* key, Py_ssize_t length, uint64_t seed) noexcept

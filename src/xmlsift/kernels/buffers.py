@@ -1,0 +1,121 @@
+"""Growable memory and string interning."""
+
+from collections.abc import Iterable
+
+import cython as cy
+from cython.cimports.cpython.buffer import PyBuffer_FillInfo
+from cython.cimports.libc.stdint import uint8_t, uint64_t
+from cython.cimports.libc.stdlib import free, realloc
+from cython.cimports.libc.string import memcpy, memset
+
+
+@cy.cclass
+class Buffer:
+    """Bytes that grow at the end. Growing moves them, so take pointers and numpy views only afterwards."""
+
+    def __dealloc__(self) -> None:
+        free(self.data)
+
+    def __getbuffer__(self, view: cy.pointer[cy.Py_buffer], flags: cy.int) -> None:
+        self.reserve(0)
+        PyBuffer_FillInfo(view, self, self.data, self.size, 0, flags)
+
+    def reserve(self, count: cy.Py_ssize_t) -> cy.p_void:
+        """Room for `count` more bytes, which the caller may fill and then add to `size`."""
+        if self.size + count >= self.capacity:
+            capacity: cy.Py_ssize_t = max(self.size + count + 64, self.capacity + self.capacity // 2)
+            data: cy.p_void = realloc(self.data, capacity)
+            if data == cy.NULL:
+                raise MemoryError
+            self.data = cy.cast(cy.pointer[uint8_t], data)
+            self.capacity = capacity
+        return self.data + self.size
+
+    def extend(self, count: cy.Py_ssize_t) -> cy.p_void:
+        added: cy.p_void = Buffer.reserve(self, count)
+        self.size += count
+        return added
+
+    def zeros(self, count: cy.Py_ssize_t) -> cy.p_void:
+        return memset(Buffer.extend(self, count), 0, count)
+
+    def append(self, source: cy.p_const_void, count: cy.Py_ssize_t) -> cy.int:
+        memcpy(Buffer.extend(self, count), source, count)
+        return 0
+
+
+def hash_bytes(key: cy.pointer[cy.const[uint8_t]], length: cy.Py_ssize_t, seed: uint64_t) -> uint64_t:
+    """FNV-1a with a final mix. Term keys on disk are made of it, so it must never change."""
+    code: uint64_t = seed ^ cy.cast(uint64_t, 0xCBF29CE484222325)
+    for i in range(length):
+        code = (code ^ key[i]) * cy.cast(uint64_t, 0x100000001B3)
+    code = (code ^ (code >> 32)) * cy.cast(uint64_t, 0x9E3779B97F4A7C15)
+    return code ^ (code >> 29)
+
+
+@cy.cclass
+class Interner:
+    """Numbers byte strings from 0 in order of first sight. `keys` holds them all, each ended by a newline."""
+
+    def __init__(self, known: Iterable[bytes] = ()) -> None:
+        self.keys = Buffer()
+        self.ends = Buffer()
+        self.ends.zeros(cy.sizeof(cy.Py_ssize_t))
+        self.slots = Buffer()
+        self.mask = 127
+        self._grow()
+        key: bytes
+        for key in known:
+            self.add(key, len(key))
+
+    def _slot(
+        self, key: cy.pointer[cy.const[uint8_t]], length: cy.Py_ssize_t, code: uint64_t
+    ) -> cy.pointer[uint64_t]:
+        """The key's slot or the empty one where it belongs. A slot is half a hash, then the number plus 1."""
+        slots = cy.cast(cy.pointer[uint64_t], self.slots.data)
+        ends = cy.cast(cy.pointer[cy.Py_ssize_t], self.ends.data)
+        at: uint64_t = (code >> 32) & self.mask
+        while slots[at]:
+            if slots[at] >> 32 == code >> 32:
+                number: cy.Py_ssize_t = cy.cast(cy.uint, slots[at])
+                if ends[number] - ends[number - 1] == length + 1:
+                    stored: cy.pointer[uint8_t] = self.keys.data + ends[number - 1]
+                    same: cy.Py_ssize_t = 0
+                    while same < length and stored[same] == key[same]:
+                        same += 1
+                    if same == length:
+                        break
+            at = (at + 1) & self.mask
+        return slots + at
+
+    def _grow(self) -> cy.int:
+        old: Buffer = self.slots
+        grown: Buffer = Buffer()
+        slots = cy.cast(cy.pointer[uint64_t], grown.zeros((self.mask + 1) * 2 * 8))
+        self.slots, self.mask = grown, self.mask * 2 + 1
+        slot: uint64_t
+        for slot in cy.cast(cy.pointer[uint64_t], old.data)[: old.size // 8]:
+            if slot:
+                at: uint64_t = (slot >> 32) & self.mask
+                while slots[at]:
+                    at = (at + 1) & self.mask
+                slots[at] = slot
+        return 0
+
+    def find(self, key: cy.pointer[cy.const[uint8_t]], length: cy.Py_ssize_t) -> cy.int:
+        """The key's number, or -1."""
+        return cy.cast(cy.int, Interner._slot(self, key, length, hash_bytes(key, length, 0))[0]) - 1
+
+    def add(self, key: cy.pointer[cy.const[uint8_t]], length: cy.Py_ssize_t) -> cy.int:
+        code: uint64_t = hash_bytes(key, length, 0)
+        slot: cy.pointer[uint64_t] = Interner._slot(self, key, length, code)
+        if slot[0]:
+            return cy.cast(cy.int, slot[0]) - 1
+        self.keys.append(key, length)
+        self.keys.append(cy.cast(cy.p_char, b"\n"), 1)
+        self.ends.append(cy.address(self.keys.size), cy.sizeof(cy.Py_ssize_t))
+        self.count += 1
+        slot[0] = (code >> 32 << 32) | self.count
+        if cy.cast(uint64_t, self.count) * 2 > self.mask:
+            self._grow()
+        return self.count - 1

@@ -1,0 +1,1 @@
+"""Text in, terms out: words, sentences, stems, stop words and languages."""

@@ -1,0 +1,79 @@
+"""From a word as written to its term: case and compatibility folding, stop words, stems, then accents."""
+
+import re
+import threading
+import unicodedata
+import zlib
+from functools import cache
+
+import numpy as np
+import Stemmer
+from numpy.typing import NDArray
+
+from xmlsift.text.kernels.keys import term_key, term_keys
+from xmlsift.languages import ENGLISH, LANGUAGES, UNDETERMINED, listed_stop_words
+
+# Vowel points and stretching in Hebrew and Arabic, which most writers leave out.
+_POINTS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0640\u064b-\u065f\u0670]")
+_ACCENTS = re.compile("(?<!и)[\u0300-\u036f]+")  # й is a letter of its own
+_PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "ß": "ss", "ς": "σ"}
+_SPECIAL_LETTERS = re.compile(f"[{''.join(_PLAIN_LETTERS)}]")
+
+
+def normalize(text: str) -> str:
+    """Lower case in composed form: how words are shown, and what stemmers expect."""
+    if text.isascii():
+        return text.lower()
+    lowered = unicodedata.normalize("NFKC", text).lower().replace("i\u0307", "i")
+    return _POINTS.sub("", lowered)
+
+
+def fold(text: str) -> str:
+    """Normalised text without its accents."""
+    if text.isascii():
+        return text
+    bare = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", text)))
+    return _SPECIAL_LETTERS.sub(lambda found: _PLAIN_LETTERS[found[0]], bare)
+
+
+def is_stop(keys: NDArray[np.uint64]) -> NDArray[np.bool_]:
+    return (keys & np.uint64(1)).astype(bool)
+
+
+class Analyzer:
+    """Terms in one language. Words given to it are already normalised."""
+
+    def __init__(self, language: int) -> None:
+        self.language = language
+        self.stop_words = frozenset(map(normalize, listed_stop_words(language)))
+        self._stemmer = None if language == UNDETERMINED else Stemmer.Stemmer(LANGUAGES[language], 0)
+        self._lock = threading.Lock()
+
+    def stems(self, words: list[str]) -> list[str]:
+        # Stemmers need accents, except the English one, which would take "résumé" for no form of "resume".
+        if self.language == ENGLISH:
+            words = [word if word.isascii() else fold(word) for word in words]
+        if self._stemmer is not None:
+            with self._lock:
+                words = self._stemmer.stemWords(words)
+        return words if self.language == ENGLISH else fold("\n".join(words)).split("\n")[: len(words)]
+
+    def keys(self, words: list[str]) -> NDArray[np.uint64]:
+        return term_keys(words, self.stems(words), self.language, self.stop_words)
+
+    def key(self, word: str) -> int:
+        stop = word in self.stop_words
+        return int(term_key(word if stop else self.stems([word])[0], self.language, stop))
+
+    def spelling_keys(self, words: list[str]) -> NDArray[np.uint64]:
+        """Keys of the words themselves, less accents: they lead from `creee` to the term of `créée`."""
+        return term_keys(words, [fold(word) for word in words], self.language, frozenset())
+
+    def fingerprint(self) -> str:
+        """Changes whenever terms might."""
+        return f"{Stemmer.version()}/{zlib.crc32(' '.join(sorted(self.stop_words)).encode()):08x}"
+
+
+@cache
+def analyzer(language: int) -> Analyzer:
+    return Analyzer(language)

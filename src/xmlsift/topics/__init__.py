@@ -1,0 +1,1 @@
+"""Topic files, batch runs and run files."""

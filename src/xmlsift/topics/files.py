@@ -1,0 +1,77 @@
+"""Reading and writing the text files of an experiment."""
+
+import gzip
+import os
+import re
+import uuid
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from w3lib.encoding import html_to_unicode
+
+from xmlsift.errors import XmlsiftError
+
+AnyPath = str | os.PathLike[str]
+
+_COMMENT_LINE = re.compile(r"^[ \t]*#.*", re.MULTILINE)
+
+
+def read_text(path: AnyPath) -> str:
+    """The text of a plain or gzipped file, with every line end as a line feed."""
+    try:
+        data = Path(path).read_bytes()
+        if data.startswith(b"\x1f\x8b"):
+            data = gzip.decompress(data)
+    except (OSError, EOFError, zlib.error) as error:
+        raise XmlsiftError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
+    _, text = html_to_unicode(None, data)
+    if "\0" in text:
+        raise XmlsiftError(f"{path}: not a text file")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def is_markup(text: str) -> bool:
+    return re.match(r"\s*<", text) is not None
+
+
+def split_lines(text: str) -> list[str]:
+    """All lines. Comments become blank, so that line numbers hold."""
+    return (_COMMENT_LINE.sub("", text) if "#" in text else text).split("\n")
+
+
+def filled(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, each with its number."""
+    return ((number, line) for number, line in enumerate(lines, 1) if line and not line.isspace())
+
+
+def whole_number(text: str, meaning: str) -> int:
+    """Raises ValueError with a cause for users, to which the caller adds file and line."""
+    if not re.fullmatch(r"[-+]?[0-9]{1,18}", text):
+        raise ValueError(f"the {meaning} must be a whole number, not {text[:40]!r}")
+    return int(text)
+
+
+def write_atomically(path: AnyPath, chunks: Iterable[str]) -> None:
+    """Write UTF-8 text. Whatever fails, `path` holds either its old content or all of the new."""
+    target = Path(path)
+    try:
+        if target.exists() and not target.is_file():
+            _write(target, chunks)  # a pipe or a device must not be replaced
+            return
+        target = Path(os.path.realpath(target))
+        draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
+        try:
+            _write(draft, chunks)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise XmlsiftError(f"cannot write {path}: {error.strerror}") from error
+
+
+def _write(path: Path, chunks: Iterable[str]) -> None:
+    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
+        file.writelines(chunks)

@@ -1,0 +1,53 @@
+"""Shaping ranked hits to the rules of an INEX task."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from xmlsift.topics.choices import Task
+from xmlsift.topics.runs import Ranking
+from xmlsift.topics.spans import Spans
+
+
+def shape(ranking: Ranking, task: Task | str, k: int | None = None) -> Ranking:
+    """The best `k` results that the task allows, in the order that it asks for.
+
+    thorough    as they are
+    focused     without those that overlap a better one
+    in-context  as focused, but grouped by article
+    best-entry  each article's best result
+    """
+    task = Task(task)
+    if task is Task.BEST_ENTRY:
+        ranking = ranking.first_of_each_document()
+    elif task.forbids_overlap and ranking.offsets is not None:
+        ranking = _without_overlap(ranking)
+    return _grouped(ranking[:k]) if task is Task.IN_CONTEXT else ranking[:k]
+
+
+def _without_overlap(ranking: Ranking) -> Ranking:
+    spans = Spans.of(ranking)
+    contested = np.isin(spans.articles, spans.articles[spans.overlaps()])
+    keep = ~contested
+    # Whether a result stays depends on which better ones did, so this part takes them in turn.
+    taken: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
+    columns = (
+        np.flatnonzero(contested),
+        spans.articles[contested],
+        spans.starts[contested],
+        spans.ends[contested],
+    )
+    for position, article, start, end in np.column_stack(columns).tolist():
+        if all(max(start, left) >= min(end, right) for left, right in taken[article]):
+            taken[article].append((start, end))
+            keep[position] = True
+    return ranking[keep]
+
+
+def _grouped(ranking: Ranking) -> Ranking:
+    """Articles in the order of their best results, whose score all their results take, in reading order."""
+    _, articles = ranking.articles()
+    order = np.lexsort((articles,) if ranking.offsets is None else (ranking.offsets, articles))
+    grouped = ranking[order]
+    grouped.scores = ranking.scores[articles[order]]
+    return grouped

@@ -1,0 +1,1 @@
+"""Judgments, measures, significance and reports."""

@@ -1,0 +1,88 @@
+"""Relevance judgments, of passages (INEX) or of documents (TREC)."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from xmlsift.errors import XmlsiftError
+from xmlsift.topics.files import AnyPath, filled, read_text, split_lines, whole_number
+from xmlsift.topics.spans import LONGEST_TEXT
+
+
+class Judgment(NamedTuple):
+    grade: int  # above 0 is relevant; a document with a relevant passage has 1
+    best_entry: int = 0
+    passages: tuple[tuple[int, int], ...] = ()  # start and end: sorted and disjoint
+
+    @property
+    def relevant_chars(self) -> int:
+        return sum(end - start for start, end in self.passages)
+
+
+@dataclass(frozen=True)
+class Qrels:
+    topics: dict[str, dict[str, Judgment]] = field(repr=False)  # by topic, then by document
+    has_passages: bool
+    file: str
+
+    def to_dict(self) -> dict[str, dict[str, int]]:
+        """Grades by topic and document, as ir_measures takes them."""
+        return {topic: {doc: each.grade for doc, each in docs.items()} for topic, docs in self.topics.items()}
+
+
+def read_qrels(path: AnyPath) -> Qrels:
+    """Judgments of either kind. Passage measures are undefined without relevant text: such topics go."""
+    rows = [(number, line.split()) for number, line in filled(split_lines(read_text(path)))]
+    has_passages = 2 * sum(len(fields) > 4 for _, fields in rows) > len(rows)
+    parse = _passage_judgment if has_passages else _document_judgment
+    topics: dict[str, dict[str, Judgment]] = {}
+    for number, fields in rows:
+        try:
+            judgment = parse(fields)
+            topic, _, doc = fields[:3]
+            if topics.setdefault(topic, {}).setdefault(doc, judgment) != judgment:
+                raise ValueError(f"an earlier line judges {doc} differently for topic {topic}")
+        except ValueError as error:
+            raise XmlsiftError(f"{path}, line {number}: {error}") from None
+    answerable = {topic: docs for topic, docs in topics.items() if any(j.grade > 0 for j in docs.values())}
+    if not answerable:
+        raise XmlsiftError(f"{path}: nothing is judged relevant")
+    return Qrels(answerable if has_passages else topics, has_passages, str(path))
+
+
+def _document_judgment(fields: list[str]) -> Judgment:
+    if len(fields) != 4:
+        raise ValueError(f"expected 4 fields (topic 0 doc grade), found {len(fields)}")
+    return Judgment(whole_number(fields[3], "grade"))
+
+
+def _passage_judgment(fields: list[str]) -> Judgment:
+    if len(fields) < 5:
+        raise ValueError("expected topic Q0 doc relevant_chars doc_chars [best_entry offset:length ...]")
+    stated = whole_number(fields[3], "count of relevant characters")
+    whole_number(fields[4], "document's length")
+    best_entry = whole_number(fields[5], "best entry point") if len(fields) > 5 else 0
+    passages = sorted(map(_passage, fields[6:]))
+    judgment = Judgment(int(stated > 0), best_entry, _merged(passages))
+    if stated not in (judgment.relevant_chars, sum(end - start for start, end in passages)):
+        raise ValueError(f"{stated} characters are relevant, but the passages hold {judgment.relevant_chars}")
+    return judgment
+
+
+def _passage(text: str) -> tuple[int, int]:
+    offset, colon, length = text.partition(":")
+    if not colon:
+        raise ValueError(f"a passage is offset:length, not {text[:40]!r}")
+    start, size = whole_number(offset, "offset"), whole_number(length, "length")
+    if min(start, size) < 0 or max(start, size) > LONGEST_TEXT:
+        raise ValueError(f"passage {text} is out of range")
+    return start, start + size
+
+
+def _merged(passages: list[tuple[int, int]]) -> tuple[tuple[int, int], ...]:
+    merged: list[tuple[int, int]] = []
+    for start, end in passages:
+        if merged and start <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return tuple(merged)

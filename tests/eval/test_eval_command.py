@@ -16,7 +16,7 @@ ODD_NAME = "=<script>a_b|&%\x1b"
 
 
 def write_lines(name, template, topics=range(1, 7)):
-    Path(name).write_text("".join(template.format(t=topic) + "\n" for topic in topics))
+    Path(name).write_text("".join(template.format(t=topic) + "\n" for topic in topics), "utf-8")
 
 
 @pytest.fixture(autouse=True)
@@ -88,6 +88,12 @@ def test_measures_follow_the_kind_of_run_and_judgments(search_eval):
     assert search_eval("trec.run --json").records[0]["MAP"] == 1
     assert search_eval("xpath.run --qrels documents --json").records[0]["nDCG@10"] == 1
     assert search_eval("better.run --task best-entry --json").records[0]["MAgP"] == 1
+
+
+def test_an_id_whose_accents_are_encoded_differently_is_not_silently_irrelevant(search_eval):
+    write_lines("qrels", "{t} 0 d 1\n{t} 0 caf\u00e9 1")
+    write_lines("x.run", "{t} Q0 d 1 2 r\n{t} Q0 cafe\u0301 2 1 r")
+    assert "x.run, line 2: the judgments encode the accents" in search_eval("x.run").err
 
 
 def test_runs_with_one_id_are_named_by_their_files(search_eval):

@@ -40,6 +40,7 @@ FORMS = {
     "<TOP>\n<NUM> 2\n<TITLE> tea\n",
     "cacm": "<DOC>\n<DOCNO> 1 </DOCNO>\n\n café\nnoir\n</DOC>\n<DOC>\n<DOCNO> 2 </DOCNO>\ntea\n</DOC>\n",
     "lines": "# drinks\n1 café noir\n2 tea",
+    "quoted": '"1"\t"café noir"\n"2"\t"tea"\n',
     "colons": "1:café noir\n2:tea\n",
 }
 SAVINGS = {

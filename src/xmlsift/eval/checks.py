@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,9 +23,23 @@ def check_ids(run: Run, qrels: Qrels) -> None:
     if not judged:
         raise _mismatch(run, answered[0], qrels, "topic", answered[0], next(iter(qrels.topics)))
     docs = set[str]().union(*qrels.topics.values())
+    _check_spelling(run, docs)
     if all(docs.isdisjoint(run.rankings[topic].docs) for topic in judged):
         topic = judged[0]
         raise _mismatch(run, topic, qrels, "document", run.rankings[topic].docs[0], min(qrels.topics[topic]))
+
+
+def _check_spelling(run: Run, docs: set[str]) -> None:
+    """Ids come from file names, whose accents some systems compose and others do not."""
+    lookalikes = {normalize("NFC", doc) for doc in docs} | {normalize("NFD", doc) for doc in docs}
+    lookalikes -= docs
+    for topic, ranking in run.rankings.items() if lookalikes else ():
+        if misspelt := lookalikes.intersection(ranking.docs):
+            place = run.place(topic, ranking.docs.tolist().index(min(misspelt)))
+            raise XmlsiftError(
+                f"{run.origin}, {place}: the judgments encode the accents of {min(misspelt)} differently. "
+                "Convert both files to Unicode's form NFC"
+            )
 
 
 def _mismatch(run: Run, topic: str, qrels: Qrels, kind: str, ours: str, theirs: str) -> XmlsiftError:

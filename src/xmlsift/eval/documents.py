@@ -16,9 +16,7 @@ class GradedDocuments:
         self._docs, self._scores = ranking.best_of_each_document()
         grades = {doc: judgment.grade for doc, judgment in judged.items() if judgment.grade > 0}
         self._ideal = np.sort(list(grades.values()))[::-1]
-        self._found = np.flatnonzero(
-            np.frombuffer(bytes(map(grades.__contains__, self._docs.tolist())), bool)
-        )
+        self._found = np.flatnonzero(np.fromiter(map(grades.__contains__, self._docs.tolist()), bool))
         # trec_eval sorts on 32-bit scores, and puts the later id first in a tie.
         with np.errstate(over="ignore"):
             ranks = self._ranks_by(self._scores.astype(np.float32).astype(np.float64), later_id_first=True)

@@ -63,7 +63,7 @@ def _passage_judgment(fields: list[str]) -> Judgment:
     best_entry = whole_number(fields[5], "best entry point") if len(fields) > 5 else 0
     passages = sorted(map(_passage, fields[6:]))
     judgment = Judgment(int(stated > 0), best_entry, _merged(passages))
-    if stated not in (judgment.relevant_chars, sum(end - start for start, end in passages)):
+    if stated != sum(end - start for start, end in passages) and stated != judgment.relevant_chars:
         raise ValueError(f"{stated} characters are relevant, but the passages hold {judgment.relevant_chars}")
     return judgment
 
@@ -73,7 +73,7 @@ def _passage(text: str) -> tuple[int, int]:
     if not colon:
         raise ValueError(f"a passage is offset:length, not {text[:40]!r}")
     start, size = whole_number(offset, "offset"), whole_number(length, "length")
-    if min(start, size) < 0 or max(start, size) > LONGEST_TEXT:
+    if not 0 <= start <= start + size <= LONGEST_TEXT:
         raise ValueError(f"passage {text} is out of range")
     return start, start + size
 

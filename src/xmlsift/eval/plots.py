@@ -94,7 +94,8 @@ def topic_bars(evaluation: Evaluation, run: RunScores) -> dict[str, Any]:
         # One scale for all runs, so that their plots can be compared.
         leads = [other.differences(evaluation.baseline, measure) for other in evaluation.contenders]
         y = Axis.vertical(f"Difference in {per_topic_name}", [v for lead in leads for v in lead.values()])
-    x = Axis(f"Topics ({len(values)}), sorted", 0, max(len(values), 1), 1, LEFT, RIGHT)
+    order = "score" if run is evaluation.baseline else "difference"
+    x = Axis(f"{len(values)} topics, by {order}", 0, max(len(values), 1), 1, LEFT, RIGHT)
     labelled = len(values) <= MOST_LABELLED_TOPICS
     margin = 0.15 if labelled else 0
     bars = [

@@ -1,5 +1,6 @@
 """Reading and writing the text files of an experiment."""
 
+import csv
 import gzip
 import os
 import re
@@ -14,7 +15,8 @@ from xmlsift.errors import XmlsiftError
 
 AnyPath = str | os.PathLike[str]
 
-_COMMENT_LINE = re.compile(r"^[ \t]*#.*", re.MULTILINE)
+_COMMENT_LINE = re.compile(r"^[ \t]*#+(?:[ \t].*)?$", re.MULTILINE)
+_WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,18}")
 
 
 def read_text(path: AnyPath) -> str:
@@ -37,7 +39,16 @@ def is_markup(text: str) -> bool:
 
 def split_lines(text: str) -> list[str]:
     """All lines. Comments become blank, so that line numbers hold."""
-    return (_COMMENT_LINE.sub("", text) if "#" in text else text).split("\n")
+    lines = (_COMMENT_LINE.sub("", text) if "#" in text else text).split("\n")
+    return [_unquoted(line) for line in lines] if re.match(r'\s*"', text) else lines
+
+
+def _unquoted(line: str) -> str:
+    """Spreadsheets and R put fields in quotes."""
+    try:
+        return " ".join(next(csv.reader([line], delimiter="\t" if "\t" in line else " ")))
+    except csv.Error:
+        return line
 
 
 def filled(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
@@ -47,7 +58,7 @@ def filled(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 def whole_number(text: str, meaning: str) -> int:
     """Raises ValueError with a cause for users, to which the caller adds file and line."""
-    if not re.fullmatch(r"[-+]?[0-9]{1,18}", text):
+    if not _WHOLE_NUMBER.fullmatch(text):
         raise ValueError(f"the {meaning} must be a whole number, not {text[:40]!r}")
     return int(text)
 

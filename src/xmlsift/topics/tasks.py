@@ -13,7 +13,7 @@ def shape(ranking: Ranking, task: Task | str, k: int | None = None) -> Ranking:
     """The best `k` results that the task allows, in the order that it asks for.
 
     thorough    as they are
-    focused     without those that overlap a better one
+    focused     without those that overlap a better one, which takes offsets to see
     in-context  as focused, but grouped by article
     best-entry  each article's best result
     """

@@ -1,0 +1,1 @@
+"""Documents as graphs of their terms: keywords, distances, classification and clustering."""

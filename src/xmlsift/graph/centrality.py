@@ -1,0 +1,53 @@
+"""How central each node is in its document's simple graph: by degree, or by HITS (Kleinberg, 1999)."""
+
+import numpy as np
+
+from xmlsift.graph.arrays import Floats, Integers, distinct
+from xmlsift.graph.batch import Nodes
+from xmlsift.graph.settings import Ranking
+
+# A fixed number, so that a document's scores do not depend on the others in its batch.
+HITS_ROUNDS = 20
+
+
+def simple_edges(nodes: Nodes) -> tuple[Integers, Integers]:
+    places = nodes.neighbours()
+    edges = distinct(nodes.of_word[places] << 32 | nodes.of_word[places + 1])
+    return edges >> 32, edges & 0xFFFFFFFF
+
+
+def degrees(nodes: Nodes) -> tuple[Integers, Integers]:
+    """In and out."""
+    source, target = simple_edges(nodes)
+    return np.bincount(target, minlength=len(nodes)), np.bincount(source, minlength=len(nodes))
+
+
+def hits(nodes: Nodes) -> tuple[Floats, Floats]:
+    """Authority and hub scores, each of unit length within a document."""
+    source, target = simple_edges(nodes)
+
+    def gather(receivers: Integers, scores: Floats) -> Floats:
+        return np.bincount(receivers, scores, len(nodes))
+
+    def unit(scores: Floats) -> Floats:
+        lengths: Floats = np.sqrt(np.bincount(nodes.document, scores * scores))
+        return scores / np.maximum(lengths, 1e-300)[nodes.document]
+
+    hub: Floats = np.ones(len(nodes))
+    for _ in range(HITS_ROUNDS):
+        authority = gather(target, hub[source])
+        hub = unit(gather(source, authority[target]))
+    return unit(authority), hub
+
+
+def centrality(nodes: Nodes, method: Ranking) -> Floats:
+    if method is Ranking.DEGREE:
+        incoming, outgoing = degrees(nodes)
+        return (incoming + outgoing).astype(float)
+    authority, hub = hits(nodes)
+    return {
+        Ranking.AUTHORITY: authority,
+        Ranking.HUB: hub,
+        Ranking.MEAN: (authority + hub) / 2,
+        Ranking.MAX: np.maximum(authority, hub),
+    }[method]

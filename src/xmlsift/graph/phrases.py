@@ -1,0 +1,196 @@
+"""Joins words into keyphrases without a tagger.
+
+Every run of content words is a candidate. It ranks high if its words are central in the graph, and if the
+text itself sets it apart: by punctuation, function words, capitals or inline markup.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xmlsift.documents import roles
+from xmlsift.graph.arrays import Flags, Floats, Integers, Scalar, combine, largest
+from xmlsift.graph.batch import Batch, number_distinct
+from xmlsift.languages import LANGUAGES
+from xmlsift.text import marks
+from xmlsift.text.kernels.characters import is_unspaced
+
+MAX_WORDS = 6
+# Up to this many words, a text is an abstract, whose keyphrases are seldom single words.
+# Beyond it, repetition tells more and the handicap of a single word fades.
+ABSTRACT_WORDS = 150
+
+# Log-odds of being a keyphrase. benchmarks/graphs.py fits them; docs/graphs.md says what each means.
+WEIGHTS = {
+    "centrality": 1.0,
+    "marked_up": 1.0,
+    "whole": 1.35,
+    "delimited": 0.85,
+    "ends_clause": 0.63,
+    "before_opener": -0.69,
+    "common": -3.0,
+    "position": -0.28,
+    "in_heading": 0.11,
+    "single": -2.36,
+    "extra_words": -0.14,
+    "last_length": 0.65,
+    "ends_compound": -1.09,
+    "number": -1.26,
+    "name": 1.32,
+    "cuts_name": -2.24,
+}
+_UNSPACED_LANGUAGES = ("zh", "ja", "ko", "th")
+
+
+class Candidates(NamedTuple):
+    """A row for each distinct phrase of each document, with the words where it first stands."""
+
+    document: Integers
+    first: Integers
+    last: Integers
+    features: dict[str, Floats]
+
+    def scores(self) -> Floats:
+        return np.exp(np.dot(list(WEIGHTS.values()), [self.features[name] for name in WEIGHTS]) / 2)
+
+
+@cache
+def common_words(language: int) -> frozenset[str]:
+    """A long stop list. It holds content words too, so it only counts against a phrase."""
+    import stopwordsiso
+
+    return frozenset(stopwordsiso.stopwords([LANGUAGES[language], *_UNSPACED_LANGUAGES]))
+
+
+class Surface:
+    """How each word of a batch is written, and what stands between it and the word before."""
+
+    def __init__(self, batch: Batch) -> None:
+        self.batch = batch
+        documents = [text.document for text in batch.texts]
+        characters = np.frombuffer(b"".join(document.characters for document in documents), np.uint32)
+        starts = np.cumsum([0, *(document.length for document in documents)])[batch.document] + batch.start
+        self.breaks = batch.has(marks.CLAUSE | marks.SENTENCE)
+        gap = batch.start - _previous(batch.end)
+        # In a compound, such as "state-of-the-art", even a stop word is part of the phrase.
+        self.hyphened = ~self.breaks & (gap == 1) & np.isin(characters[starts - 1], list(map(ord, "-‐‑")))
+        self.in_compound = self.hyphened | _next(self.hyphened)
+
+        initials, initial = np.unique(characters[starts], return_inverse=True)
+        letters = list(map(chr, initials.tolist()))
+        self.capital = _test(str.isupper, letters)[initial] & ~batch.has(marks.SENTENCE)
+        self.unspaced = _test(is_unspaced, letters)[initial]
+
+        numbers, word = np.unique(batch.word, return_inverse=True)
+        forms = [batch.words.forms[number] for number in numbers.tolist()]
+        lists = map(common_words, batch.words.languages[numbers].tolist())
+        self.common = _test(frozenset.__contains__, lists, forms)[word] & ~self.in_compound
+        self.digits = _test(str.isdigit, forms)[word]
+
+
+def candidates(surface: Surface, centrality: Floats, usable: Flags, can_end: Flags) -> Candidates:
+    """`centrality` is each word's, from 0 to 1. Phrases hold `usable` words, and compounds."""
+    batch = surface.batch
+    usable = usable | surface.in_compound
+    inline, opens_inline = batch.has(marks.INLINE), batch.has(marks.INLINE_START)
+    closes_inline = inline & (_next(opens_inline) | ~_next(inline))
+    first, last, keys, marked_up = _occurrences(surface, usable, can_end, opens_inline, closes_inline)
+    phrase, earliest = number_distinct(keys)
+    count = np.bincount(phrase)
+
+    def uses(chosen: Flags) -> Floats:
+        return np.bincount(phrase, chosen)
+
+    def words_with(values: Flags | Floats, start: Integers, end: Integers) -> Floats:
+        before = np.concatenate([[0], np.cumsum(values)])
+        sums: Floats = before[end + 1] - before[start]
+        return sums
+
+    # Whether a boundary stands before each word: a firm one, or one that only a common word makes.
+    firm = surface.breaks | ~usable | ~_previous(usable) | opens_inline | _previous(closes_inline)
+    loose = firm | surface.unspaced | _previous(surface.unspaced)
+    opens, closes = loose | _previous(surface.common), _next(loose | surface.common, True)
+    within_name = surface.capital & _previous(surface.capital) & ~firm
+    in_heading = np.isin(batch.zone, (roles.TITLE_ZONE, roles.HEADING_ZONE))
+
+    start, end = first[earliest], last[earliest]
+    document, length = batch.document[start], end - start + 1
+    features = {
+        "centrality": words_with(np.rint(centrality * 2**20), start, end) / 2**20 / length,
+        "marked_up": np.log1p(uses(marked_up)),
+        "whole": np.log1p(uses(opens[first] & closes[last])),
+        "delimited": np.log1p(uses(firm[first] & _next(firm, True)[last])),
+        "ends_clause": uses(_next(surface.breaks, True)[last]) / count,
+        "before_opener": uses(_next(_openers(batch) & ~surface.breaks)[last]) / count,
+        "common": words_with(surface.common & batch.is_content, start, end) / length,
+        "position": np.log1p((start - batch.firsts[document]) / 10),
+        "in_heading": np.minimum(uses(in_heading[first]), 1),
+        "single": (length == 1) * np.minimum(1, ABSTRACT_WORDS / batch.lengths[document]) ** 2,
+        "extra_words": np.maximum(words_with(~surface.hyphened, start, end) - 2, 0),
+        "last_length": np.log(np.minimum(batch.end - batch.start, 15)[end]),
+        "ends_compound": surface.hyphened[end].astype(float),
+        "number": np.minimum(words_with(surface.digits, start, end), 1),
+        "name": uses(words_with(surface.capital, first, last) == last - first + 1) / count,
+        "cuts_name": uses(within_name[first] | _next(within_name)[last]) / count,
+    }
+    kept = ~(surface.unspaced[start] & _is_fragment(phrase, first, last, count))
+    return Candidates(
+        document[kept], start[kept], end[kept], {name: features[name][kept] for name in WEIGHTS}
+    )
+
+
+def _occurrences(
+    surface: Surface, usable: Flags, can_end: Flags, opens_inline: Flags, closes_inline: Flags
+) -> tuple[Integers, Integers, Integers, Flags]:
+    """Each use of a candidate: its first and last word, its key, and whether it is a whole inline phrase."""
+    batch = surface.batch
+    inside_inline = batch.has(marks.INLINE) & ~opens_inline
+    goes_on = _next(~surface.breaks & (usable | inside_inline))
+    can_end = can_end & ~_next(surface.hyphened) | closes_inline & batch.is_content
+    first = np.flatnonzero(usable & ~surface.hyphened)
+    keys = combine(batch.key[first], batch.document[first])
+    is_plain, is_inline = np.ones(len(first), bool), opens_inline[first]
+    found = []
+    for extra in range(MAX_WORDS):
+        last = first + extra
+        marked_up = is_inline & closes_inline[last]
+        ends = can_end[last] & (is_plain | marked_up) & (bool(extra) | ~surface.unspaced[last])
+        found.append((first[ends], last[ends], keys[ends], marked_up[ends]))
+        longer = goes_on[last]
+        first, last = first[longer], last[longer] + 1
+        keys = combine(keys[longer], batch.key[last])
+        is_plain, is_inline = is_plain[longer] & usable[last], is_inline[longer] & inside_inline[last]
+    firsts, lasts, all_keys, marked = map(np.concatenate, zip(*found, strict=True))
+    return firsts, lasts, all_keys, marked
+
+
+def _openers(batch: Batch) -> Flags:
+    """The stop words that open some sentence of their document. Most are articles, which follow verbs."""
+    keys = combine(batch.key, batch.document)
+    return np.isin(keys, keys[batch.has(marks.SENTENCE) & ~batch.is_content])
+
+
+def _is_fragment(phrase: Integers, first: Integers, last: Integers, count: Integers) -> Flags:
+    """Which phrases stand mostly within one longer, repeated phrase. Without spaces, that shows a word's ends."""
+    longest = np.zeros(len(count))
+    for fixed in (first, last):
+        order = np.argsort(fixed, kind="stable")  # uses are in order of length
+        grows = fixed[order[:-1]] == fixed[order[1:]]
+        shorter, longer = phrase[order[:-1][grows]], phrase[order[1:][grows]]
+        longest = np.maximum(longest, largest(shorter, count[longer], len(count)))
+    return (longest > 1) & (longest > 0.6 * count)
+
+
+def _test(test: Callable[..., bool], *arguments: Iterable[object]) -> Flags:
+    return np.fromiter(map(test, *arguments), bool)
+
+
+def _previous(column: NDArray[Scalar]) -> NDArray[Scalar]:
+    return np.roll(column, 1)
+
+
+def _next(column: Flags, at_end: bool = False) -> Flags:
+    return np.append(column, at_end)[1:]

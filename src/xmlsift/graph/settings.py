@@ -1,0 +1,152 @@
+"""The choices and settings of the graph methods, shared by the command line and the API."""
+
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from typing import NoReturn
+
+from xmlsift.errors import UsageError
+
+
+class Choice(StrEnum):
+    @classmethod
+    def _missing_(cls, value: object) -> NoReturn:
+        raise UsageError(f"{value!r} is not one of {', '.join(cls)}")
+
+
+class Representation(Choice):
+    STANDARD = "standard"
+    SIMPLE = "simple"
+    N_DISTANCE = "n-distance"
+    N_SIMPLE = "n-simple"
+    ABSOLUTE = "absolute"
+    RELATIVE = "relative"
+    SECTIONS = "sections"
+
+
+class Distance(Choice):
+    MCS = "mcs"
+    WGU = "wgu"
+    UGU = "ugu"
+    MMCS = "mmcs"
+    MMCSN = "mmcsn"
+
+
+class Ranking(Choice):
+    DEGREE = "degree"
+    AUTHORITY = "authority"
+    HUB = "hub"
+    MEAN = "mean"
+    MAX = "max"
+
+
+class Learner(Choice):
+    TREE = "tree"
+    BAYES = "bayes"
+    SVM = "svm"
+
+
+class Method(Choice):
+    KNN = "knn"
+    TREE = "tree"
+    BAYES = "bayes"
+    SVM = "svm"
+
+
+class Selection(Choice):
+    NAIVE = "naive"
+    SMART = "smart"
+    FIXED = "fixed"
+
+
+def require_at_least(least: int, **values: float) -> None:
+    for name, value in values.items():
+        if not value >= least:
+            raise UsageError(f"{name.replace('_', '-')} must be at least {least}, not {value}")
+
+
+class _Settings:
+    def __post_init__(self) -> None:
+        """Choices may be given by name."""
+        for field in fields(self):  # type: ignore[arg-type]
+            if isinstance(field.default, Choice):
+                object.__setattr__(self, field.name, type(field.default)(getattr(self, field.name)))
+
+
+@dataclass(frozen=True)
+class GraphSettings(_Settings):
+    representation: Representation = Representation.STANDARD
+    nodes: int = 100  # the most frequent terms are kept; 0 keeps all
+    reach: int = 2  # the n of n-distance and n-simple
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_at_least(0, nodes=self.nodes)
+        if not 1 <= self.reach <= 20:
+            raise UsageError(f"reach must be from 1 to 20, not {self.reach}")
+
+
+DRAWN_GRAPHS = GraphSettings(nodes=30)
+HYBRID_GRAPHS = GraphSettings(Representation.SECTIONS, nodes=500)
+DEFAULT_DISTANCE = Distance.MMCSN
+DEFAULT_LEARNER = Learner.SVM
+FOLDS = 10
+
+
+@dataclass(frozen=True)
+class KeywordSettings(_Settings):
+    count: int = 10  # 0: all
+    method: Ranking = Ranking.DEGREE
+    words: bool = False  # single words instead of keyphrases
+    tagger: bool = False
+    sentences: int = 0  # of the summary
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_at_least(0, n=self.count, summary=self.sentences)
+
+
+@dataclass(frozen=True)
+class MiningSettings(_Settings):
+    selection: Selection = Selection.NAIVE
+    min_share: float = 0.005  # t: SCF must exceed it, under naive and fixed selection
+    min_rate: float = 0.1  # c: CR must exceed it, under smart and fixed selection
+    max_edges: int = 1
+    min_graphs: int = 2  # what one document alone holds is not frequent, however small its class
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_at_least(0, min_rate=self.min_rate, max_edges=self.max_edges)
+        require_at_least(1, min_graphs=self.min_graphs)
+        if not 0 <= self.min_share < 1:
+            raise UsageError(f"min-share must be at least 0 and below 1, not {self.min_share}")
+
+
+@dataclass(frozen=True)
+class ClassifierSettings(_Settings):
+    method: Method = Method.SVM
+    graph: GraphSettings | None = None  # by default, what suits the method
+    mining: MiningSettings = MiningSettings()
+    distance: Distance = DEFAULT_DISTANCE
+    neighbours: int = 10
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_at_least(1, k=self.neighbours)
+
+    @property
+    def graphs(self) -> GraphSettings:
+        return self.graph or (GraphSettings() if self.method is Method.KNN else HYBRID_GRAPHS)
+
+
+@dataclass(frozen=True)
+class ClusterSettings(_Settings):
+    graph: GraphSettings = GraphSettings()
+    distance: Distance = DEFAULT_DISTANCE
+    seed: int = 0
+    starts: int = 10
+    sample: int = 5000  # medians are sought among this many documents at most
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_at_least(0, seed=self.seed)
+        require_at_least(1, starts=self.starts, sample=self.sample)

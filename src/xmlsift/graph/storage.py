@@ -1,0 +1,84 @@
+"""Saved models: NumPy's zip of plain arrays, with a JSON header. The zip's checksums reveal damage."""
+
+import io
+import json
+import os
+import uuid
+import zipfile
+import zlib
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xmlsift.documents.files import StrPath
+from xmlsift.errors import XmlsiftError
+
+VERSION = 1
+Arrays = Mapping[str, NDArray[Any]]
+Model = TypeVar("Model")
+
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    RuntimeError,
+    LookupError,
+    TypeError,
+    ValueError,
+)
+
+
+def save_model(path: StrPath, kind: str, header: Mapping[str, Any], arrays: Arrays) -> None:
+    text = json.dumps({"kind": kind, "version": VERSION, **header})
+    packed = io.BytesIO()
+    members: dict[str, Any] = {"header": np.frombuffer(text.encode(), np.uint8), **arrays}
+    np.savez(packed, **members)
+    write_file(path, packed.getvalue())
+
+
+def load_model(path: StrPath, kind: str, restore: Callable[[dict[str, Any], Arrays], Model]) -> Model:
+    """`restore` raises ValueError or LookupError where header and arrays do not fit together."""
+    try:
+        data = Path(path).read_bytes()
+    except OSError as error:
+        raise XmlsiftError(f"{path}: {error.strerror}") from None
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            arrays = {
+                name.removesuffix(".npy"): np.lib.format.read_array(io.BytesIO(archive.read(name)))
+                for name in archive.namelist()
+            }
+        header = json.loads(arrays["header"].tobytes())
+        if header["version"] > VERSION:
+            raise XmlsiftError(f"{path} is from a newer xmlsift. Upgrade, or train the model again")
+        if header["kind"] != kind:
+            raise XmlsiftError(f"{path} is a {header['kind']}, not a {kind}")
+        return restore(header, arrays)
+    except _DAMAGE:
+        raise XmlsiftError(f"{path} is damaged, or is not a {kind}. Train the model again") from None
+
+
+def expect(condition: object) -> None:
+    if not condition:
+        raise ValueError("the model's parts do not fit together")
+
+
+def write_file(path: StrPath, data: bytes) -> None:
+    """Whatever fails, `path` holds either its old content or all of the new."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):
+            Path(path).write_bytes(data)  # a pipe or a device must not be replaced
+            return
+        try:
+            draft.write_bytes(data)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise XmlsiftError(f"cannot write {path}: {error.strerror}") from None

@@ -1,5 +1,6 @@
 """The `search` program: finds the command, runs it, and turns errors into messages and exit statuses."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -56,6 +57,8 @@ def application(names: list[str]) -> typer.Typer:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     named = [name for name in sys.argv[1:2] if name in COMMANDS]
     try:
         try:

@@ -5,9 +5,14 @@ import os
 import re
 import sys
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import typer
+
+if TYPE_CHECKING:
+    from xmlsift.documents.files import ReadReport
+
+_WARNINGS_SHOWN = 20
 
 # Control characters could drive the terminal, and lone surrogates (from file names) cannot be encoded.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -32,3 +37,22 @@ def warn(message: str) -> None:
 def print_json(record: Mapping[str, Any]) -> None:
     line = json.dumps(record, ensure_ascii=False)
     print(_UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", line))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def report_reading(report: "ReadReport") -> None:
+    """Names every document that was left out, and sums up what was repaired."""
+    for failure in report.failures:
+        warn(f"left out: {failure}")
+    for warning in report.warnings[:_WARNINGS_SHOWN]:
+        warn(f"warning: {warning}")
+    if len(report.warnings) > _WARNINGS_SHOWN:
+        warn(f"warning: and {len(report.warnings) - _WARNINGS_SHOWN:,} more like these")
+    if names := sorted(report.unknown_entities):
+        shown = " ".join(f"&{name};" for name in names[:5]) + (
+            f" and {len(names) - 5:,} more" if names[5:] else ""
+        )
+        warn(f"warning: entities that nothing in the indexed folders declares were read as spaces: {shown}")

@@ -2,13 +2,14 @@
 
 import os
 import stat
-from collections.abc import Iterable, Sequence
+import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from fnmatch import fnmatch
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from xmlsift.documents.streams import Kind, parse_name
+from xmlsift.documents.filenames import Kind, parse_name
+from xmlsift.documents.settings import Selection
 from xmlsift.errors import XmlsiftError
 
 StrPath = str | os.PathLike[str]
@@ -22,6 +23,19 @@ class SourceFile(NamedTuple):
     content: bytes | None = None  # of a document that is in memory only
 
 
+def memory_file(name: str, content: str | bytes) -> SourceFile:
+    """A document that a program holds: XML, HTML or plain text."""
+    if not name:
+        raise XmlsiftError("a document from memory needs an id")
+    # The mark says that a string is now UTF-8, whatever it declares.
+    data = (
+        content
+        if isinstance(content, bytes)
+        else content.removeprefix("\ufeff").encode("utf-8-sig", "replace")
+    )
+    return SourceFile(f"memory:{name}", name, len(data), zlib.crc32(data) << 31 ^ zlib.adler32(data), data)
+
+
 @dataclass
 class ReadReport:
     failures: list[str] = field(default_factory=list)  # documents left out, each with its cause
@@ -29,37 +43,12 @@ class ReadReport:
     unknown_entities: set[str] = field(default_factory=set)
     skipped: int = 0  # files that are not documents
 
-    def __iadd__(self, other: Self) -> Self:
+    def __iadd__(self, other: "ReadReport") -> Self:
         self.failures += other.failures
         self.warnings += other.warnings
         self.unknown_entities |= other.unknown_entities
         self.skipped += other.skipped
         return self
-
-
-def matches(path: str, patterns: Iterable[str]) -> bool:
-    """Whether a glob matches the path or any tail of it, such as its name. `*` crosses folders."""
-    return any(
-        fnmatch(path, pattern) or fnmatch(path, f"*/{pattern.removeprefix('**/')}") for pattern in patterns
-    )
-
-
-@dataclass(frozen=True)
-class Selection:
-    """Which files to read. The patterns apply inside archives too."""
-
-    include: Sequence[str] = ()
-    exclude: Sequence[str] = ()
-
-    def excludes(self, path: str) -> bool:
-        return matches(path, (pattern.rstrip("/") + end for pattern in self.exclude for end in ("", "/*")))
-
-    def admits(self, path: str) -> bool:
-        if self.exclude and self.excludes(path):
-            return False
-        return (
-            not self.include or matches(path, self.include) or parse_name(path).kind in (Kind.TAR, Kind.ZIP)
-        )
 
 
 class Listing:

@@ -16,9 +16,13 @@ class Origin(NamedTuple):
     is_record: bool = False
 
 
+def fit_name(name: str) -> str:
+    return _UNFIT.sub("_", name)
+
+
 def assign_ids(origins: Sequence[Origin], relatives: Sequence[str], paths: Sequence[str]) -> list[str]:
     """Names where they are unique; then relative paths, absolute paths, and last of all a counter."""
-    ids = [_UNFIT.sub("_", origin.name) for origin in origins]
+    ids = [origin.name for origin in origins]
     for locations in (relatives, paths):
         counts = Counter(ids)
         if len(counts) == len(ids):
@@ -26,7 +30,7 @@ def assign_ids(origins: Sequence[Origin], relatives: Sequence[str], paths: Seque
         for row, origin in enumerate(origins):
             if counts[ids[row]] > 1:
                 place = "/".join(filter(None, (locations[row], origin.member)))
-                ids[row] = _UNFIT.sub("_", f"{place}#{origin.name}" if origin.is_record else place)
+                ids[row] = fit_name(f"{place}#{origin.name}" if origin.is_record else place)
     taken, seen = set(ids), Counter[str]()
     for row in sorted(range(len(ids)), key=paths.__getitem__):
         shared = ids[row]

@@ -13,24 +13,16 @@ from xmlsift.documents import limits
 from xmlsift.documents.conversion import decode, html_to_xml, text_to_xml
 from xmlsift.documents.document import Document, start_tag_attributes
 from xmlsift.documents.entities import Entities
-from xmlsift.documents.files import ReadReport, Selection, SourceFile
+from xmlsift.documents.filenames import Kind, Name, parse_name
+from xmlsift.documents.files import ReadReport, SourceFile
 from xmlsift.documents.kernels.markup import NotPlainError
-from xmlsift.documents.naming import Origin
+from xmlsift.documents.naming import Origin, fit_name
 from xmlsift.documents.parser import DEFAULT_PROFILE, Parser
 from xmlsift.documents.prolog import Prolog, Recognizer, read_prolog
 from xmlsift.documents.records import Record, split_records
 from xmlsift.documents.repair import explain, repair
-from xmlsift.documents.settings import ReadSettings
-from xmlsift.documents.streams import (
-    STREAM_ERRORS,
-    Kind,
-    Name,
-    members,
-    parse_name,
-    read_chunks,
-    to_utf8,
-    xml_encoding,
-)
+from xmlsift.documents.settings import ReadSettings, Selection
+from xmlsift.documents.streams import STREAM_ERRORS, members, read_chunks, to_utf8, xml_encoding
 from xmlsift.errors import DocumentError
 
 HTML_PROFILE = "html"
@@ -63,7 +55,10 @@ class Reader:
                         continue
                     try:
                         for record_id, document in self._documents(stream, member_name, in_memory):
-                            yield Origin(record_id or member_name.stem, member, bool(record_id)), document
+                            yield (
+                                Origin(fit_name(record_id or member_name.stem), member, bool(record_id)),
+                                document,
+                            )
                     except DocumentError as error:
                         self.report.failures.append(f"{self._place}: {error}")
         except (DocumentError, *STREAM_ERRORS) as error:

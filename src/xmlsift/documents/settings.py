@@ -1,12 +1,13 @@
 """How files are read: the user's settings, and the profiles of known vocabularies."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from xmlsift.documents import roles
+from xmlsift.documents.filenames import Kind, matches, parse_name
 from xmlsift.errors import UsageError
 
 Table = Mapping[str, Any]
@@ -46,6 +47,29 @@ class ReadSettings:
                 )
             if not isinstance(selectors, str | list) or not all(isinstance(part, str) for part in selectors):
                 raise UsageError(f"the role {role!r} needs a list of tags")
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which files to read. The patterns apply inside archives too."""
+
+    include: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        for name in ("include", "exclude"):
+            given = getattr(self, name)
+            object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(map(str, given)))
+
+    def excludes(self, path: str) -> bool:
+        return matches(path, (pattern.rstrip("/") + end for pattern in self.exclude for end in ("", "/*")))
+
+    def admits(self, path: str) -> bool:
+        if self.exclude and self.excludes(path):
+            return False
+        return (
+            not self.include or matches(path, self.include) or parse_name(path).kind in (Kind.TAR, Kind.ZIP)
+        )
 
 
 _FILE_KEYS = {"language": str, "record": str, "id": str, "include": list, "exclude": list, "roles": dict}

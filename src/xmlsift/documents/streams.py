@@ -1,4 +1,4 @@
-"""Opens files, compressed files and archives as streams, and tells documents from other files by name."""
+"""Opens files, compressed files and archives as streams."""
 
 import bz2
 import codecs
@@ -9,12 +9,12 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from enum import Enum, auto
 from functools import partial
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 
 from w3lib.encoding import read_bom
 
+from xmlsift.documents.filenames import Kind, Name, parse_name
 from xmlsift.errors import DocumentError
 
 CHUNK = 1 << 20
@@ -29,49 +29,10 @@ STREAM_ERRORS = (
     zipfile.BadZipFile,
 )
 
-
-class Kind(Enum):
-    XML = auto()
-    HTML = auto()
-    TEXT = auto()
-    TAR = auto()
-    ZIP = auto()
-    OTHER = auto()  # known not to be a document
-    UNKNOWN = auto()  # its content decides
-
-
-_SUFFIXES = {
-    Kind.XML: "xml nxml tei dita ditamap dbk docbook rss atom trec sgml sgm",
-    Kind.HTML: "html htm xhtml shtml",
-    Kind.TEXT: "txt text",
-    Kind.TAR: "tar",
-    Kind.ZIP: "zip epub",
-    Kind.OTHER: "dtd ent mod xsd rng rnc sch xsl xslt ditaval svg css js json map md rst php py java pdf png jpg "
-    "jpeg gif ico tif tiff webp woff woff2 ttf mp3 mp4 inv",
-}
-_KINDS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {"gz": gzip.open, "bz2": bz2.open, "xz": lzma.open}
-_SHORT_FORMS = {"tgz": "tar.gz", "tbz2": "tar.bz2", "txz": "tar.xz"}
 _DEEPEST_ARCHIVE = 3
 # A declaration that can be read as ASCII is not in UTF-16 or UTF-32, whatever it says.
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["'](?!(?i:utf-?(?:8|16|32)))([\w.:-]+)""")
-
-
-class Name(NamedTuple):
-    stem: str  # less format and compression suffixes
-    kind: Kind
-    compression: str
-
-
-def parse_name(path: str) -> Name:
-    name = re.split(r"[/\\]", path)[-1]
-    stem, _, suffix = name.rpartition(".")
-    if suffix.lower() in _SHORT_FORMS:
-        return parse_name(f"{stem}.{_SHORT_FORMS[suffix.lower()]}")
-    if stem and suffix.lower() in _DECOMPRESSORS:
-        return parse_name(stem)._replace(compression=suffix.lower())
-    kind = _KINDS.get(suffix.lower()) if stem else None
-    return Name(stem, kind, "") if kind else Name(name, Kind.UNKNOWN, "")
 
 
 def members(

@@ -40,6 +40,12 @@ def is_stop(keys: NDArray[np.uint64]) -> NDArray[np.bool_]:
     return (keys & np.uint64(1)).astype(bool)
 
 
+def find_keys(sorted_keys: NDArray[np.uint64], keys: NDArray[np.uint64]) -> NDArray[np.int64]:
+    """The row of each key, or -1."""
+    rows = sorted_keys.searchsorted(keys)
+    return np.where(sorted_keys.take(rows, mode="clip") == keys, rows, -1) if len(sorted_keys) else rows - 1
+
+
 class Analyzer:
     """Terms in one language. Words given to it are already normalised."""
 
@@ -77,3 +83,10 @@ class Analyzer:
 @cache
 def analyzer(language: int) -> Analyzer:
     return Analyzer(language)
+
+
+def changed_analyzers(fingerprints: dict[str, str]) -> list[str]:
+    """The languages whose stemmer or stop list is not the one that left these fingerprints."""
+    return [
+        code for code, known in fingerprints.items() if analyzer(LANGUAGES.index(code)).fingerprint() != known
+    ]

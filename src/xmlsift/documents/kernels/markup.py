@@ -26,7 +26,7 @@ MAX_ELEMENTS = cy.declare(cy.int, limits.MAX_ELEMENTS)
 IS_TEXT = cy.declare(
     uint8_t[256], [byte in b"\t\n" or (32 <= byte < 128 and byte not in b"<&") for byte in range(256)]
 )
-IS_NAME = cy.declare(uint8_t[256], [byte > 32 and byte not in b"/>=" for byte in range(256)])
+IS_NAME = cy.declare(uint8_t[256], [byte > 32 and byte not in b"/>" for byte in range(256)])
 
 
 class NotPlainError(Exception):
@@ -271,8 +271,10 @@ class Scanner:
     @cy.cfunc
     @cy.inline
     def read_attribute(self, name: Bytes) -> Bytes:
-        name_end: Bytes = name
-        while IS_NAME[name_end[0]]:
+        if not IS_NAME[name[0]]:
+            raise NotPlainError
+        name_end: Bytes = name + 1
+        while IS_NAME[name_end[0]] and name_end[0] != ord("="):
             if name_end[0] == ord(":"):
                 name = name_end + 1
             name_end += 1

@@ -1,0 +1,74 @@
+"""`search show`, `phrases`, `info` and `check`: looking into an index."""
+
+from typing import Annotated
+
+import typer
+
+from xmlsift.commands.console import print_json, printable, warn
+from xmlsift.commands.options import DEFAULT_INDEX, IndexFolder, Json
+from xmlsift.index import Index
+from xmlsift.store.snapshot import find_damage
+
+
+def show(
+    doc: Annotated[str, typer.Argument(metavar="DOC", help="A document's id.")],
+    path: Annotated[str | None, typer.Argument(metavar="[PATH]", help="An element's path.")] = None,
+    index: IndexFolder = DEFAULT_INDEX,
+    xml: Annotated[bool, typer.Option("--xml", help="Print the original XML.")] = False,
+) -> None:
+    """Print a document, or one of its elements, from the index.
+
+    Example: search show olive-oil '/article[1]/body[1]/sec[2]'
+    """
+    print(printable(Index.open(index).show(doc, path, xml).replace("\r\n", "\n")))
+
+
+def phrases(
+    word: Annotated[
+        str | None, typer.Argument(metavar="[WORD]", help="List only phrases with this word.")
+    ] = None,
+    index: IndexFolder = DEFAULT_INDEX,
+    n: Annotated[int, typer.Option("-n", metavar="N", help="How many; 0 for all.")] = 20,
+    json: Json = False,
+) -> None:
+    """List the mined phrases, with the number of sentences that hold each.
+
+    Example: search phrases oil -n 5
+    """
+    found = Index.open(index).phrases(word, n, distinct=not json)
+    for phrase in found:
+        if json:
+            print_json(phrase._asdict())
+        else:
+            print(f"{phrase.support:>8,}  {printable(phrase.text)}")
+    if not found:
+        warn("no phrases")
+
+
+def info(index: IndexFolder = DEFAULT_INDEX, json: Json = False) -> None:
+    """Print the size and settings of an index.
+
+    Example: search info --json
+    """
+    facts = Index.open(index).info()
+    if json:
+        return print_json(facts)
+    for name, value in facts.items():
+        shown = (
+            f"{value:,}" if isinstance(value, int) else " ".join(value) if isinstance(value, list) else value
+        )
+        print(f"{name.replace('_', ' '):<12} {shown or '-'}")
+
+
+def check(index: IndexFolder = DEFAULT_INDEX) -> None:
+    """Verify every file of an index against its checksum.
+
+    Example: search check --index my.index
+    """
+    problems = find_damage(index)
+    for problem in problems:
+        warn(f"damaged: {problem}")
+    if problems:
+        warn(f"Delete {index} and build it again.")
+        raise typer.Exit(1)
+    print(printable(f"{index} is sound: {len(Index.open(index)):,} documents"))

@@ -1,0 +1,62 @@
+"""`search run`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from xmlsift.commands.console import counted, warn
+from xmlsift.commands.options import DEFAULT_INDEX, IndexFolder, Scheduler, Workers
+from xmlsift.commands.ranking import with_ranking_options
+from xmlsift.errors import UsageError
+from xmlsift.index import Index
+from xmlsift.topics.batch import DEFAULT_DEPTH, run_topics
+from xmlsift.topics.choices import Field, RunFormat, Task
+from xmlsift.topics.run_writer import write_run
+
+TopicField = Annotated[Field, typer.Option("--field", help="The part of each topic to search for.")]
+
+
+@with_ranking_options
+def run(
+    topics: Annotated[
+        Path, typer.Argument(metavar="TOPICS", help="INEX or TREC topics, or `id text` lines.")
+    ],
+    output: Annotated[Path, typer.Option("-o", "--output", metavar="FILE", help="The run file to write.")],
+    index: IndexFolder = DEFAULT_INDEX,
+    k: Annotated[int, typer.Option("-k", metavar="N", help="Results for each topic.")] = DEFAULT_DEPTH,
+    format: Annotated[RunFormat, typer.Option(help="The run file's format.")] = RunFormat.FOL,
+    task: Annotated[Task, typer.Option(help="The INEX task whose rules the run obeys.")] = Task.FOCUSED,
+    field: TopicField = Field.TITLE,
+    name: Annotated[
+        str | None, typer.Option(metavar="ID", help="The run's id. Default: the file's name.")
+    ] = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    **options: Any,
+) -> None:
+    """Search for every topic of a file, and write a run file.
+
+    Example: search run topics.xml -o context.run
+    """
+    if output.exists() and topics.exists() and output.samefile(topics):
+        raise UsageError(f"-o would overwrite the topics in {topics}")
+    if format is RunFormat.TREC:
+        options["per_doc"] = 1  # the format has one line a document, and k should count those
+    batch = {
+        "field": field,
+        "task": task,
+        "name": name or output.stem,
+        "workers": workers,
+        "scheduler": scheduler,
+    }
+    with_paths = format in (RunFormat.XPATH, RunFormat.INEX)
+    result = run_topics(Index.open(index), topics, k, paths=with_paths, **batch, **options)
+    for problem in result.problems:
+        warn(f"left out: {problem}")
+    if not result.rankings:
+        raise typer.Exit(1)
+    write_run(result, output, format)
+    results = sum(map(len, result.rankings.values()))
+    warn(f"{output}: {counted(results, 'result')} for {counted(len(result.rankings), 'topic')}")
+    raise typer.Exit(1 if result.problems else 0)

@@ -1,0 +1,152 @@
+"""An open index: the Python API for searching."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from xmlsift.errors import UsageError, XmlsiftError
+from xmlsift.retriever.dictionary import Dictionary
+from xmlsift.retriever.engine import Request
+from xmlsift.retriever.hits import Hits
+from xmlsift.retriever.options import ranking
+from xmlsift.retriever.structure import Structure
+from xmlsift.store.manifest import FORMAT, Manifest, read_manifest
+from xmlsift.store.snapshot import Snapshot
+from xmlsift.text.analysis import Text
+
+if TYPE_CHECKING:
+    from xmlsift.documents.files import StrPath
+    from xmlsift.retriever.phrase_book import Phrase, PhraseBook
+    from xmlsift.retriever.similar import Neighbour
+
+
+DEFAULT_K = 10
+
+
+class Index:
+    """A snapshot: it never changes, whatever is written to its folder, and any number of threads may share it."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.folder = snapshot.folder
+        self._snapshot, self._structure, self._dictionary = (
+            snapshot,
+            Structure(snapshot),
+            Dictionary(snapshot),
+        )
+
+    @classmethod
+    def open(cls, folder: "StrPath") -> Self:
+        return cls(Snapshot.open(Path(folder).absolute()))
+
+    def refreshed(self) -> Self:
+        """The index as it is now: this one, unless it has been written to."""
+        return self if read_manifest(self.folder) == self._snapshot.manifest else self.open(self.folder)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker that is sent an index maps the same files."""
+        return _reopen, (self.folder, self._snapshot.manifest)
+
+    def __len__(self) -> int:
+        return self._snapshot.documents
+
+    def __iter__(self) -> Iterator[str]:
+        """The ids of the documents, in order."""
+        return map(self._snapshot.doc_id, self._snapshot.catalog.order.tolist())
+
+    def __contains__(self, doc: str) -> bool:
+        return self._snapshot.find(doc) is not None
+
+    def search(self, query: str, k: int = DEFAULT_K, **options: Any) -> Hits:
+        """The best k hits. `options` are the fields of xmlsift.retriever.options.Ranking."""
+        if k < 1:
+            raise UsageError(f"k must be at least 1, not {k}")
+        try:
+            return Request(query, ranking(**options), self._dictionary, self._structure).run(k)
+        except (LookupError, ValueError, ArithmeticError, MemoryError) as error:
+            if not isinstance(error, XmlsiftError):
+                self._snapshot.verify()
+            raise
+
+    def _number(self, doc: str) -> int:
+        number = self._snapshot.find(doc)
+        if number is None:
+            raise XmlsiftError(f"the index has no document {doc!r}")
+        return number
+
+    def text(self, doc: str) -> Text:
+        """A stored document, analysed."""
+        return self._structure.text(self._number(doc))
+
+    def file(self, doc: str) -> str:
+        return self._snapshot.file_of(self._number(doc))
+
+    def show(self, doc: str, path: str | None = None, xml: bool = False) -> str:
+        """The readable text, or the original XML, of a document or of one of its elements."""
+        from xmlsift.retriever.display import original_xml
+
+        text = self.text(doc)
+        element = text.document.find(path) if path else 0
+        if element is None:
+            raise XmlsiftError(f"{doc} has no element at {path}; its root is {text.document.path(0)}")
+        row = text.document.elements[element]
+        return (
+            original_xml(text.document, element)
+            if xml
+            else text.render(int(row["start"]), int(row["end"]))[0]
+        )
+
+    def locate(self, doc: str, paths: Sequence[str]) -> list[tuple[int, int] | None]:
+        """The offset and length of the element at each path, or None where there is none."""
+        document = self.text(doc).document
+        rows = (
+            None if (element := document.find(path)) is None else document.elements[element] for path in paths
+        )
+        return [None if row is None else (int(row["start"]), int(row["end"] - row["start"])) for row in rows]
+
+    @cached_property
+    def _phrase_book(self) -> "PhraseBook":
+        from xmlsift.retriever.phrase_book import PhraseBook
+
+        return PhraseBook(self._snapshot, self._dictionary)
+
+    def phrases(self, word: str | None = None, n: int = 20, distinct: bool = False) -> "list[Phrase]":
+        """The n (0: all) maximal frequent sequences with most support that hold a word, or any.
+
+        `distinct` leaves out those that read like an earlier one or like a single word.
+        """
+        return self._phrase_book.listing(word, n, distinct)
+
+    def phrases_not_in(self, other: "Index", n: int = 20) -> "tuple[int, list[Phrase]]":
+        """How many sets of words make a phrase here and none in the other index, and the n with most support."""
+        return self._phrase_book.without(other._phrase_book, n)
+
+    def complete(self, text: str, n: int = 8) -> list[str]:
+        """Ways to finish a query, from the mined phrases."""
+        return self._phrase_book.completions(text, n)
+
+    def similar(self, doc: str, k: int = 10, **options: Any) -> "list[Neighbour]":
+        """The documents whose graphs are nearest to this one's."""
+        from xmlsift.retriever.similar import similar
+
+        return similar(self._number(doc), k, self._structure, **options)
+
+    def info(self) -> dict[str, Any]:
+        snapshot, settings = self._snapshot, self._structure.settings
+        return {
+            "documents": snapshot.documents,
+            "words": snapshot.catalog.words,
+            "phrases": snapshot.phrases.count if snapshot.phrases else 0,
+            "bytes": sum(ref.size for ref in snapshot.manifest.files()),
+            "segments": len(snapshot.segments),
+            "languages": sorted({code for segment in snapshot.segments for code in segment.analyzers}),
+            "duplicate": settings.mining.duplicate,
+            "min_support": snapshot.phrases.min_support if snapshot.phrases else None,
+            "max_gap": settings.mining.max_gap,
+            "max_length": settings.mining.max_length,
+            "format": FORMAT,
+        }
+
+
+def _reopen(folder: Path, manifest: Manifest) -> Index:
+    return Index(Snapshot(folder, manifest))

@@ -1,0 +1,120 @@
+"""Files in, segments out: the reading of files in batches, on any workers, resumable after a crash."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from xmlsift.documents.document import Document
+from xmlsift.documents.files import ReadReport, SourceFile
+from xmlsift.documents.naming import Origin
+from xmlsift.documents.reader import Reader
+from xmlsift.errors import DamagedIndexError
+from xmlsift.indexer.progress import Beacon, Listener, Meter
+from xmlsift.indexer.segments import Written, write_segments
+from xmlsift.settings import IndexSettings
+from xmlsift.store.files import ArrayFile, FileRef
+from xmlsift.store.folder import read_journals, write_journal
+from xmlsift.workers import Workers
+
+# Opening a file costs about as much as reading this many bytes.
+_FILE_COST = 4096
+# Less work than this is done sooner without starting workers.
+_SMALL_JOB = 2 << 20
+_MEMORY_A_BYTE = 3
+
+
+@dataclass
+class Batch:
+    """What came of some files. The runs in `written` count within `files`."""
+
+    files: list[SourceFile]
+    failed: list[int]
+    written: Written
+    report: ReadReport
+
+    def to_json(self) -> dict[str, Any]:
+        report = {**asdict(self.report), "unknown_entities": sorted(self.report.unknown_entities)}
+        files = [file[:4] for file in self.files]
+        return {"files": files, "failed": self.failed, "report": report, **vars(self.written)}
+
+    @classmethod
+    def from_json(cls, entry: dict[str, Any]) -> Self:
+        report = ReadReport(
+            **{**entry["report"], "unknown_entities": set(entry["report"]["unknown_entities"])}
+        )
+        written = Written([FileRef(*ref) for ref in entry["segments"]], entry["runs"])
+        return cls([SourceFile(*file) for file in entry["files"]], entry["failed"], written, report)
+
+
+@dataclass(frozen=True)
+class BatchReader:
+    folder: Path
+    settings: IndexSettings
+    roots: Sequence[Path]  # where DTDs may be read from
+    budget: int  # bytes of memory for one segment
+
+    def read(self, files: list[SourceFile], workers: Workers, listener: Listener) -> list[Batch]:
+        batches = self._resumed(files)
+        done = {file.path for batch in batches for file in batch.files}
+        waiting = [file for file in files if file.path not in done]
+        meter = Meter(self.folder, sum(file.size for file in waiting), listener)
+        tasks = [(group, meter.beacon()) for group in self._groups(waiting, workers.count)]
+        finished = {}
+        for number, (failed, written, report) in workers.as_finished(self._read_group, tasks, meter.poll):
+            finished[number] = Batch(tasks[number][0], failed, written, report)
+            write_journal(self.folder, {"settings": self._signature(), **finished[number].to_json()})
+        return batches + [finished[number] for number in sorted(finished)]
+
+    def _signature(self) -> str:
+        return repr((self.settings.reading, self.settings.selection, self.settings.layout, list(self.roots)))
+
+    def _resumed(self, files: list[SourceFile]) -> list[Batch]:
+        """The finished batches of an interrupted build whose files have not changed since."""
+        batches, wanted = [], set(files)
+        for entry in read_journals(self.folder).values():
+            batch = Batch.from_json(entry)
+            if entry["settings"] == self._signature() and wanted.issuperset(batch.files):
+                try:
+                    for ref in batch.written.segments:
+                        ArrayFile(self.folder, ref).verify()
+                except (OSError, DamagedIndexError):
+                    continue
+                wanted.difference_update(batch.files)
+                batches.append(batch)
+        return batches
+
+    def _groups(self, files: list[SourceFile], workers: int) -> list[list[SourceFile]]:
+        """Groups of about equal size, a whole number for each worker, each likely to fit one segment."""
+        if not files:
+            return []
+        costs = np.array([file.size + _FILE_COST for file in files])
+        total = int(costs.sum())
+        count = -(-total * _MEMORY_A_BYTE // self.budget)
+        if total > _SMALL_JOB:
+            count += -count % workers
+        middles = np.cumsum(costs) - costs / 2
+        cuts = np.unique(middles.searchsorted(np.linspace(0, total, min(count, len(files)) + 1))).tolist()
+        return [files[start:stop] for start, stop in pairwise(cuts)]
+
+    def _read_group(self, task: tuple[list[SourceFile], Beacon]) -> tuple[list[int], Written, ReadReport]:
+        files, beacon = task
+        reader, failed = Reader(self.settings.reading, self.roots, self.settings.selection), []
+
+        def documents() -> Iterator[tuple[int, Origin, Document]]:
+            count = done = 0
+            for number, file in enumerate(files):
+                failures = len(reader.report.failures)
+                for origin, document in reader.read(file):
+                    yield number, origin, document
+                    count += 1
+                    beacon.send(count, done)
+                done += file.size
+                if len(reader.report.failures) > failures:
+                    failed.append(number)
+
+        written = write_segments(self.folder, documents(), self.settings.layout, self.budget)
+        return failed, written, reader.report

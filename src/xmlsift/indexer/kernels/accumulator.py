@@ -1,0 +1,194 @@
+"""Collects the words and the tables of a segment, one analysed document at a time."""
+
+import cython as cy
+from cython.cimports.libc.stdint import uint8_t, uint32_t
+from cython.cimports.xmlsift.kernels.buffers import Buffer
+from cython.cimports.xmlsift.kernels.structs import Element, Token
+
+from xmlsift.documents import roles
+from xmlsift.text import marks
+
+Elements = cy.typedef(cy.pointer[Element])
+Row = cy.typedef(cy.pointer[uint32_t])
+
+BLOCK = cy.declare(cy.int, roles.BLOCK)
+NOTE = cy.declare(cy.int, roles.NOTE)
+HOSTS_NOTES = cy.declare(cy.int, roles.HOSTS_NOTES)
+HEADING = cy.declare(cy.int, roles.HEADING)
+TITLE_ZONE = cy.declare(cy.int, roles.TITLE_ZONE)
+LINK = cy.declare(cy.int, marks.LINK)
+
+# A block is worth returning from this many words, or from this share of a short document.
+ENOUGH_WORDS = cy.declare(cy.int, 8)
+ENOUGH_SHARE = cy.declare(cy.int, 20)
+
+KEPT = cy.declare(cy.int, 1)
+SCORABLE = cy.declare(cy.int, 2)
+
+
+@cy.final
+@cy.cclass
+class Accumulator:
+    """Rows are of 32-bit numbers; positions count words in the document unless said otherwise.
+
+    sizes      a document: words, units, fragments, bytes of XML
+    units      an element that can be a hit, or an ancestor of one:
+               first position, words, scorable, offset, length, rows back to its parent, name, ordinal
+    fragments  one of the paper's fragments: first position, offset, length, the unit that is or holds it
+    extents    an element with words: name, first position in the segment, words, depth
+    """
+
+    words = cy.declare(Buffer, visibility="readonly")
+    marks = cy.declare(Buffer, visibility="readonly")
+    sizes = cy.declare(Buffer, visibility="readonly")
+    units = cy.declare(Buffer, visibility="readonly")
+    fragments = cy.declare(Buffer, visibility="readonly")
+    extents = cy.declare(Buffer, visibility="readonly")
+    shortest: cy.int
+    longest: cy.int
+
+    scratch: Buffer
+    text: cy.p_uint
+    elements: Elements
+    flags: cy.p_int
+    links: cy.p_int  # how many words before each position are in links
+
+    def __init__(self, shortest_fragment: cy.int, longest_fragment: cy.int) -> None:
+        self.shortest, self.longest = shortest_fragment, longest_fragment
+        self.words, self.marks, self.sizes, self.scratch = Buffer(), Buffer(), Buffer(), Buffer()
+        self.units, self.fragments, self.extents = Buffer(), Buffer(), Buffer()
+
+    def add(self, text: Buffer, table: Buffer, token_rows: Buffer, xml_size: cy.uint) -> None:
+        self.text, self.elements = cy.cast(cy.p_uint, text.data), cy.cast(Elements, table.data)
+        tokens = cy.cast(cy.pointer[Token], token_rows.data)
+        count: cy.Py_ssize_t = token_rows.size // cy.sizeof(Token)
+        self.scratch.size = 0
+        self.flags = cy.cast(cy.p_int, self.scratch.zeros(4 * (self.elements.after + count + 1)))
+        self.links = self.flags + self.elements.after
+        self.add_extents(self.marks.size)
+
+        words = cy.cast(Row, self.words.extend(4 * count))
+        word_marks = cy.cast(cy.pointer[uint8_t], self.marks.extend(count))
+        links: cy.p_int = self.links
+        for i in range(count):
+            words[i], word_marks[i] = tokens[i].word, tokens[i].marks
+            links[i + 1] = links[i] + (tokens[i].marks & LINK != 0)
+
+        units: cy.Py_ssize_t = self.units.size
+        fragments: cy.Py_ssize_t = self.fragments.size
+        self.choose_scorable()
+        self.add_fragments(count)
+        self.add_units()
+        row: Row = cy.cast(Row, self.fragments.data + fragments)
+        for i in range((self.fragments.size - fragments) // 16):
+            row[4 * i + 3] = self.flags[row[4 * i + 3]]
+        row = cy.cast(Row, self.sizes.extend(16))
+        row[0], row[3] = count, xml_size
+        row[1], row[2] = (self.units.size - units) // 32, (self.fragments.size - fragments) // 16
+
+    @cy.cfunc
+    def add_extents(self, base: cy.Py_ssize_t) -> cy.int:
+        row: Row = cy.cast(Row, self.extents.reserve(16 * cy.cast(cy.Py_ssize_t, self.elements.after)))
+        element: Elements
+        for element in self.elements[: self.elements.after]:
+            if element.first < element.stop:
+                row[0], row[1] = element.name, base + element.first
+                row[2], row[3] = element.stop - element.first, element.depth
+                row += 4
+        self.extents.size = cy.cast(cy.pointer[uint8_t], row) - self.extents.data
+        return 0
+
+    @cy.cfunc
+    def choose_scorable(self) -> cy.int:
+        """Blocks that say something: not headings, not mostly links, and not mere wrappers of another block."""
+        root: Elements = self.elements
+        enough: cy.int = max(1, min(ENOUGH_WORDS, root.stop // ENOUGH_SHARE))
+        self.flags[0] = KEPT | SCORABLE
+        for number in range(1, root.after):
+            element: Elements = root + number
+            words: cy.int = element.stop - element.first
+            if words < enough or (element.flow != BLOCK and element.flow != NOTE):
+                continue
+            if element.traits & HEADING or element.zone == TITLE_ZONE:
+                continue
+            if 3 * (self.links[element.stop] - self.links[element.first]) > 2 * words:
+                continue
+            if words == root.stop and not element.own_text:
+                continue
+            self.flags[number] = KEPT | SCORABLE
+            wrapper: cy.int = element.parent
+            while wrapper >= 0 and root[wrapper].stop - root[wrapper].first == words:
+                self.flags[wrapper] &= ~SCORABLE
+                wrapper = root[wrapper].parent
+        return 0
+
+    @cy.cfunc
+    def add_fragments(self, words: cy.int) -> cy.int:
+        """Going down the tree, each first element of the right length; and the stretches left between them."""
+        root: Elements = self.elements
+        position: cy.int = 0
+        offset: cy.int = 0
+        number: cy.int = 0
+        while number < root.after:
+            element: Elements = root + number
+            length: cy.int = element.end - element.start
+            # Notes are read after their block, so inside one the order of words is not that of the text.
+            is_displaced: cy.bint = number > 0 and element.flow != BLOCK and self.moves_notes(element)
+            if length > self.longest and not is_displaced:
+                number += 1
+                continue
+            if length >= self.shortest and position <= element.first < element.stop and not is_displaced:
+                if position < element.first:
+                    self.add_stretch(position, offset, element.start, number)
+                self.add_fragment(element.first, element.start, element.end, number)
+                position, offset = element.stop, element.end
+            number = element.after
+        if position < words:
+            self.add_stretch(position, offset, root.end, root.after)
+        return 0
+
+    @cy.cfunc
+    def moves_notes(self, element: Elements) -> cy.bint:
+        host: Elements = self.elements + element.parent
+        while host.flow != BLOCK and host.flow != NOTE:
+            host = self.elements + host.parent
+        return host.traits & HOSTS_NOTES != 0 and host.own_text > 0
+
+    @cy.cfunc
+    def add_stretch(self, position: cy.int, start: cy.int, end: cy.int, following: cy.int) -> cy.int:
+        while start < end and cy.cast(cy.Py_UCS4, self.text[start]).isspace():
+            start += 1
+        while start < end and cy.cast(cy.Py_UCS4, self.text[end - 1]).isspace():
+            end -= 1
+        around: cy.int = max(following - 1, 0)
+        while around > 0 and self.elements[around].start > start:
+            around -= 1
+        while self.elements[around].end < end:
+            around = self.elements[around].parent
+        return self.add_fragment(position, start, end, around)
+
+    @cy.cfunc
+    def add_fragment(self, position: cy.int, start: cy.int, end: cy.int, element: cy.int) -> cy.int:
+        row: Row = cy.cast(Row, self.fragments.extend(16))
+        row[0], row[1], row[2], row[3] = position, start, end - start, element
+        self.flags[element] |= KEPT
+        return 0
+
+    @cy.cfunc
+    def add_units(self) -> cy.int:
+        """Afterwards `flags` holds the row of each kept element."""
+        for number in range(self.elements.after - 1, 0, -1):
+            self.flags[self.elements[number].parent] |= self.flags[number] & KEPT
+        count: cy.int = 0
+        for number in range(self.elements.after):
+            if self.flags[number]:
+                element: Elements = self.elements + number
+                row: Row = cy.cast(Row, self.units.extend(32))
+                row[0], row[1] = element.first, element.stop - element.first
+                row[2] = self.flags[number] & SCORABLE != 0
+                row[3], row[4] = element.start, element.end - element.start
+                row[5] = count - self.flags[element.parent] if number else 0
+                row[6], row[7] = element.name, element.ordinal
+                self.flags[number] = count
+                count += 1
+        return 0

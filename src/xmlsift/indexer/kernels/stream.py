@@ -1,0 +1,54 @@
+"""The sequence that is mined: each sentence's words less stop words, with inline phrases duplicated in place."""
+
+import cython as cy
+import numpy as np
+from cython.cimports.libc.stdint import uint8_t, uint32_t
+
+from xmlsift.text import marks as word_marks
+
+# In a stream, frequent words are numbered from 0, and these stand for all else.
+END, RARE, STOP_WORD = -1, -2, -3
+_END = cy.declare(cy.int, END)
+_STOP_WORD = cy.declare(cy.int, STOP_WORD)
+
+SENTENCE = cy.declare(cy.int, word_marks.SENTENCE)
+INLINE = cy.declare(cy.int, word_marks.INLINE)
+INLINE_START = cy.declare(cy.int, word_marks.INLINE_START)
+
+
+def word_stream(
+    terms: cy.const[uint32_t][::1],
+    marks: cy.const[uint8_t][::1],
+    word_of: cy.const[cy.int][::1],
+    duplicate: cy.bint,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The stream, with END after each sentence of two words or more, and the position of each such sentence."""
+    count: cy.Py_ssize_t = min(terms.shape[0], marks.shape[0])
+    stream, positions = np.empty(3 * count + 1, np.intc), np.empty(count + 1, np.uint32)
+    out: cy.int[::1] = stream
+    sentence_positions: uint32_t[::1] = positions
+    length: cy.Py_ssize_t = 0
+    sentences: cy.Py_ssize_t = 0
+    sentence_start: cy.Py_ssize_t = 0
+    phrase_start: cy.Py_ssize_t = -1
+    sentence_positions[0] = 0
+    for at in range(count + 1):
+        mark: cy.int = marks[at] if at < count else SENTENCE
+        if phrase_start >= 0 and mark & (INLINE | INLINE_START | SENTENCE) != INLINE:
+            for copied in range(phrase_start, length):
+                out[length] = out[copied]
+                length += 1
+            phrase_start = -1
+        if mark & SENTENCE:
+            if length - sentence_start >= 2:
+                out[length] = _END
+                sentence_start = length + 1
+                sentences += 1
+            length = sentence_start
+            sentence_positions[sentences] = at
+        if duplicate and mark & INLINE_START:
+            phrase_start = length
+        if at < count:
+            out[length] = word_of[terms[at]]
+            length += out[length] != _STOP_WORD
+    return stream[:length], positions[:sentences]

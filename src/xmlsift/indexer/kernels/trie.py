@@ -1,0 +1,141 @@
+"""Sequences as a trie: finds those that no other contains, and the sentences that hold each."""
+
+import cython as cy
+import numpy as np
+from cython.cimports.libc.stdint import int64_t, uint8_t, uint32_t, uint64_t
+from cython.cimports.xmlsift.kernels.buffers import Buffer
+
+from xmlsift.indexer.kernels import stream
+
+END = cy.declare(cy.int, stream.END)
+
+# An edge in a hash table. Node 0 is no node, the node of a first word is that word plus 1, and the node that an
+# edge leads to is its slot plus `words` plus 1. `row` is the sequence that ends there, or -1.
+Edge = cy.struct(parent=uint32_t, word=cy.int, row=cy.int, stamp=uint32_t)
+
+
+@cy.final
+@cy.cclass
+class Trie:
+    rows: cy.const[cy.int][:, :]
+    words: uint32_t
+    memory: Buffer
+    edges: cy.pointer[Edge]
+    size: uint64_t
+
+    def __init__(self, rows: np.ndarray, words: uint32_t) -> None:
+        """`rows` are sorted, and padded with -1."""
+        self.rows, self.words = rows, words
+        edges: int64_t = 0
+        for row in range(self.rows.shape[0]):
+            is_new: cy.bint = row == 0
+            for depth in range(self.length_of(row)):
+                is_new = is_new or self.rows[row, depth] != self.rows[row - 1, depth]
+                edges += is_new and depth > 0
+        self.size, self.memory = 2 * edges + 1, Buffer()
+        self.edges = cy.cast(cy.pointer[Edge], self.memory.zeros(self.size * cy.sizeof(Edge)))
+        for row in range(self.rows.shape[0]):
+            node: uint32_t = self.rows[row, 0] + 1
+            edge: cy.pointer[Edge] = self.edges
+            for depth in range(1, self.length_of(row)):
+                edge = self.edge(node, self.rows[row, depth])
+                if not edge.parent:
+                    edge[0] = Edge(node, self.rows[row, depth], -1, 0)
+                node = self.node_of(edge)
+            edge.row = row
+
+    @cy.cfunc
+    @cy.inline
+    def length_of(self, row: cy.Py_ssize_t) -> cy.int:
+        length: cy.int = self.rows.shape[1]
+        while length and self.rows[row, length - 1] < 0:
+            length -= 1
+        return length
+
+    @cy.cfunc
+    @cy.inline
+    def edge(self, parent: uint32_t, word: cy.int) -> cy.pointer[Edge]:
+        """The edge, or the empty slot where it belongs."""
+        code: uint64_t = (cy.cast(uint64_t, parent) << 32 | word) * cy.cast(uint64_t, 0x9E3779B97F4A7C15)
+        slot: uint64_t = (code >> 32) * self.size >> 32
+        while self.edges[slot].parent and (
+            self.edges[slot].parent != parent or self.edges[slot].word != word
+        ):
+            slot = slot + 1 if slot + 1 < self.size else 0
+        return self.edges + slot
+
+    @cy.cfunc
+    @cy.inline
+    def node_of(self, edge: cy.pointer[Edge]) -> uint32_t:
+        return (edge - self.edges) + self.words + 1
+
+    def maximal(self) -> np.ndarray:
+        """Which rows are subsequences of no other, given that the rows are all the frequent sequences.
+
+        The tail of a frequent sequence is frequent too, so it is enough that each sequence rules out its tail
+        and the subsequences that keep its first word.
+        """
+        result = np.ones(self.rows.shape[0], np.uint8)
+        is_maximal: uint8_t[::1] = result
+        for row in range(self.rows.shape[0]):
+            length: cy.int = self.length_of(row)
+            if length > 2:
+                self.rule_out(row, length, self.rows[row, 0] + 1, 1, cy.address(is_maximal[0]))
+                edge: cy.pointer[Edge] = self.edge(self.rows[row, 1] + 1, self.rows[row, 2])
+                for depth in range(3, length):
+                    edge = self.edge(self.node_of(edge), self.rows[row, depth])
+                is_maximal[edge.row] = False
+        return result.view(bool)
+
+    @cy.cfunc
+    def rule_out(
+        self, row: cy.int, length: cy.int, node: uint32_t, start: cy.int, is_maximal: cy.pointer[uint8_t]
+    ) -> cy.int:
+        for depth in range(start, length):
+            edge: cy.pointer[Edge] = self.edge(node, self.rows[row, depth])
+            if edge.parent and edge.row != row:
+                is_maximal[edge.row] = False
+                self.rule_out(row, length, self.node_of(edge), depth + 1, is_maximal)
+        return 0
+
+    def match(
+        self, sequence: cy.const[cy.int][::1], labels: cy.const[uint32_t][::1], gap: cy.int
+    ) -> np.ndarray:
+        """Rows of a sequence's number and the label of a sentence that holds it, by ascending sentence."""
+        found: Buffer = Buffer()
+        last_sentence: cy.int[::1] = np.full(self.rows.shape[0], -1, np.intc)
+        # The nodes reached at each of the last gap + 1 words, and where each word's nodes begin.
+        memory: Buffer = Buffer()
+        active: cy.Py_ssize_t = 0
+        begins: int64_t[::1] = np.zeros(16, np.int64)
+        sentence: cy.int = 0
+        opening: cy.Py_ssize_t = 0
+        for slot in range(self.size):
+            self.edges[slot].stamp = 0
+        for at in range(sequence.shape[0]):
+            word: cy.int = sequence[at]
+            if word == END:
+                sentence, opening, active = sentence + 1, at + 1, 0
+                continue
+            begins[at & 15] = active
+            if word < 0:
+                continue
+            first: cy.Py_ssize_t = begins[max(at - gap - 1, opening) & 15]
+            if 8 * active + 8 > memory.capacity:
+                memory.reserve(16 * active + 64)
+            nodes = cy.cast(cy.pointer[uint32_t], memory.data)
+            for i in range(first, active):
+                edge: cy.pointer[Edge] = self.edge(nodes[i], word)
+                if edge.parent and edge.stamp != at:
+                    edge.stamp = at
+                    # A maximal sequence is the prefix of no other, so the search ends at one.
+                    if edge.row < 0:
+                        nodes[active] = self.node_of(edge)
+                        active += 1
+                    elif last_sentence[edge.row] != sentence:
+                        last_sentence[edge.row] = sentence
+                        pair = cy.cast(cy.pointer[uint32_t], found.extend(8))
+                        pair[0], pair[1] = edge.row, labels[sentence]
+            nodes[active] = word + 1
+            active += 1
+        return np.frombuffer(found, np.uint32).reshape(-1, 2)

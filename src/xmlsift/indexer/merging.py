@@ -1,0 +1,65 @@
+"""Merges segments by analysing their stored XML again, which also purges deleted documents."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xmlsift.documents.document import Document
+from xmlsift.documents.naming import Origin
+from xmlsift.documents.parser import Parser
+from xmlsift.indexer.inventory import Inventory, Part
+from xmlsift.indexer.segments import WORD_COST, Written, write_segments
+from xmlsift.settings import IndexSettings
+from xmlsift.store.catalog import DELETED
+from xmlsift.store.files import FileRef
+from xmlsift.store.segment import Segment
+from xmlsift.workers import Workers
+
+# This many segments of about one size become one, so a document is rewritten a logarithmic number of times.
+_FAN_IN = 4
+_SMALLEST_TIER = 1 << 14  # words
+
+
+@dataclass(frozen=True)
+class Merger:
+    folder: Path
+    settings: IndexSettings
+    budget: int
+
+    def merge(self, inventory: Inventory, outdated: list[Part], workers: Workers) -> None:
+        """Rewrites the outdated parts, and merges small ones."""
+        inventory.parts = [part for part in inventory.parts if (part.doc_files != DELETED).any()]
+        groups = self._plan(inventory.parts)
+        groups += [
+            [part]
+            for part in outdated
+            if part in inventory.parts and not any(part in group for group in groups)
+        ]
+        tasks = [[(part.segment.file.ref, part.doc_files) for part in group] for group in groups]
+        for group, written in zip(groups, workers.map(self._rewrite, tasks), strict=True):
+            inventory.parts = [part for part in inventory.parts if part not in group]
+            inventory.add_segments(written)
+
+    def _plan(self, parts: list[Part]) -> list[list[Part]]:
+        tiers = defaultdict(list)
+        for part in parts:
+            documents_fit = part.segment.file.ref.size * _FAN_IN * 16 < self.budget
+            if documents_fit and part.words * WORD_COST * 2 * _FAN_IN < self.budget:
+                tiers[(part.words // _SMALLEST_TIER).bit_length() // 2].append(part)
+        return [tier for tier in tiers.values() if len(tier) >= _FAN_IN]
+
+    def _rewrite(self, sources: list[tuple[FileRef, NDArray[np.int32]]]) -> Written:
+        parser = Parser(self.settings.reading)
+
+        def documents() -> Iterator[tuple[int, Origin, Document]]:
+            for ref, doc_files in sources:
+                segment = Segment(self.folder, ref)
+                segment.file.verify()
+                for doc in np.flatnonzero(doc_files != DELETED).tolist():
+                    yield int(doc_files[doc]), segment.origin(doc), parser.parse(*segment.xml(doc))
+
+        return write_segments(self.folder, documents(), self.settings.layout, self.budget)

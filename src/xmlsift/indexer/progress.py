@@ -1,0 +1,60 @@
+"""How far a build has come. Workers tell through small files, which works on a cluster too."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from xmlsift.store.files import new_name
+
+
+class Progress(NamedTuple):
+    stage: str  # reading, merging or mining
+    documents: int = 0
+    done: int = 0  # bytes of files
+    total: int = 0
+
+
+Listener = Callable[[Progress], None]
+_INTERVAL = 0.1
+
+
+class Beacon:
+    """One task's end of the line."""
+
+    def __init__(self, folder: Path, poll: Callable[[], None]) -> None:
+        self._path, self._sent = folder / new_name("scratch"), 0.0
+        self._poll: Callable[[], None] | None = poll
+        self._last = (0, 0)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_poll": None}
+
+    def send(self, documents: int, done: int) -> None:
+        if time.monotonic() - self._sent > _INTERVAL:
+            self._sent = time.monotonic()
+            self._path.write_text(f"{documents} {done} .")
+            if self._poll:  # the task runs in the listener's own process, which would not poll otherwise
+                self._poll()
+
+    def receive(self) -> tuple[int, int]:
+        with suppress(OSError, ValueError):
+            documents, done, _ = self._path.read_text().split()
+            self._last = (int(documents), int(done))
+        return self._last
+
+
+class Meter:
+    def __init__(self, folder: Path, total: int, listener: Listener) -> None:
+        self._folder, self._total, self._listener = folder, total, listener
+        self._beacons: list[Beacon] = []
+
+    def beacon(self) -> Beacon:
+        self._beacons.append(Beacon(self._folder, self.poll))
+        return self._beacons[-1]
+
+    def poll(self) -> None:
+        counts = [beacon.receive() for beacon in self._beacons]
+        documents, done = sum(count[0] for count in counts), sum(count[1] for count in counts)
+        self._listener(Progress("reading", documents, done, self._total))

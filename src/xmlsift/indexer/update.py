@@ -1,0 +1,228 @@
+"""One write to an index, from the lock to the new manifest. A first build is an update of nothing."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from xmlsift.documents.files import Listing, ReadReport, SourceFile, StrPath, memory_file
+from xmlsift.documents.settings import ReadSettings, read_settings_file
+from xmlsift.errors import XmlsiftError
+from xmlsift.indexer.batches import Batch, BatchReader
+from xmlsift.indexer.derive import Deriver
+from xmlsift.indexer.inventory import STALE, Inventory
+from xmlsift.indexer.merging import Merger
+from xmlsift.indexer.progress import Listener, Progress
+from xmlsift.settings import IndexSettings, parse_size
+from xmlsift.store.folder import writing
+from xmlsift.store.manifest import MANIFEST, Manifest, read_manifest, write_manifest
+from xmlsift.store.snapshot import Snapshot
+from xmlsift.text.terms import changed_analyzers
+from xmlsift.workers import Workers, available_cores
+
+DEFAULT_MEMORY = "1G"
+_REMINE_SHARE = 0.1
+_SMALLEST_WORKER = 192 << 20
+_SEGMENT_SHARE = 0.8  # of a worker's memory; the rest is for the interpreter and the document at hand
+
+
+@dataclass
+class BuildReport(ReadReport):
+    """What a write did. Documents that were left out are named in `failures`."""
+
+    documents: int = 0  # in the index now
+    added: int = 0
+    dropped: int = 0
+    remined: bool = False
+
+
+def build(
+    paths: StrPath | Iterable[StrPath],
+    index: StrPath,
+    *,
+    documents: Mapping[str, str | bytes] | None = None,
+    settings: StrPath | None = None,
+    remine: bool = False,
+    workers: int | None = None,
+    memory: str | int = DEFAULT_MEMORY,
+    scheduler: str | None = None,
+    progress: Listener | None = None,
+    wait: bool = False,
+    **options: Any,
+) -> BuildReport:
+    """Builds an index, or brings one up to date with the files under `paths`.
+
+    `documents` adds or replaces XML, HTML or text from memory, by id. `settings` names a settings file.
+    `options` are the fields of the classes in xmlsift.settings, such as `language`, `duplicate` or `phrases`;
+    one that is not given keeps the value that the index has. `wait` waits for another writer to finish.
+    """
+    folder = Path(index).absolute()
+    paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    given = {name: value for name, value in options.items() if value is not None}
+    options = {**(read_settings_file(Path(settings)) if settings else {}), **given}
+    # Wrong options and paths must show before a folder is made.
+    listing = Listing(paths, _settings_of(folder).updated(options).selection, avoid=folder)
+    files = listing.files + [memory_file(name, content) for name, content in (documents or {}).items()]
+    with _update(
+        folder, options, Resources(workers, parse_size(memory), scheduler), progress, wait
+    ) as update:
+        update.report += listing.report
+        update.drop_missing(listing)
+        update.read(files, listing.folders)
+        return update.commit(remine)
+
+
+def remove(docs: str | Iterable[str], index: StrPath) -> BuildReport:
+    """Drops documents by id. One whose file still exists comes back when that file is next indexed."""
+    folder = Path(index).absolute()
+    read_manifest(folder)
+    with _update(folder, {}, Resources(), None, False) as update:
+        update.drop_by_id([docs] if isinstance(docs, str) else list(docs))
+        return update.commit(remine=False)
+
+
+def _settings_of(folder: Path) -> IndexSettings:
+    if (folder / MANIFEST).is_file():
+        return IndexSettings.from_json(read_manifest(folder).settings)
+    return IndexSettings(ReadSettings())
+
+
+@dataclass(frozen=True)
+class Resources:
+    workers: int | None = None
+    memory: int = field(default_factory=lambda: parse_size(DEFAULT_MEMORY))
+    scheduler: str | None = None
+
+    def start(self) -> Workers:
+        fitting = min(available_cores(), max(1, self.memory // _SMALLEST_WORKER))
+        return Workers(fitting if self.workers is None else self.workers, self.scheduler)
+
+
+@contextmanager
+def _update(
+    folder: Path, options: dict[str, Any], resources: Resources, listener: Listener | None, wait: bool
+) -> Iterator["_Update"]:
+    with writing(folder, wait), resources.start() as workers:
+        # On a cluster, each worker has the memory to itself.
+        memory = resources.memory * (workers.count if workers.is_cluster else 1)
+        yield _Update(folder, options, workers, memory, listener or (lambda _: None))
+
+
+class _Update:
+    def __init__(
+        self, folder: Path, options: dict[str, Any], workers: Workers, memory: int, listener: Listener
+    ):
+        self.report = BuildReport()
+        self._folder, self._workers, self._memory, self._listener = folder, workers, memory, listener
+        self._budget = max(1, int(_SEGMENT_SHARE * memory / workers.count))
+        self._before = Snapshot.open(folder) if (folder / MANIFEST).exists() else None
+        self._inventory = Inventory(folder, self._before)
+        self._recorded = list(self._inventory.files)
+        self._old = old = _settings_of(folder)
+        self._settings = new = old.updated(options)
+        analysis_changed = (old.reading, old.layout) != (new.reading, new.layout)
+        self._outdated = [
+            part
+            for part in self._inventory.parts
+            if analysis_changed or changed_analyzers(part.segment.analyzers)
+        ]
+        if (old.reading.record, old.reading.id, old.selection) != (
+            new.reading.record,
+            new.reading.id,
+            new.selection,
+        ):
+            for row in self._inventory.rows.values():
+                self._inventory.mark_stale(row)
+
+    def drop_missing(self, listing: Listing) -> None:
+        """Drops the files that were under the listed paths and no longer are."""
+        roots = tuple(os.path.join(root, "") for root in listing.roots)
+        unknown = tuple(os.path.join(path, "") for path in listing.unreadable)
+        gone = self._inventory.rows.keys() - {file.path for file in listing.files}
+        paths = [path for path in gone if path.startswith(roots) and not (path + os.sep).startswith(unknown)]
+        self.report.dropped += self._inventory.drop_files(paths)
+
+    def drop_by_id(self, doc_ids: list[str]) -> None:
+        assert self._before is not None
+        docs = {doc_id: self._before.find(doc_id) for doc_id in doc_ids}
+        if unknown := [doc_id for doc_id, doc in docs.items() if doc is None]:
+            raise XmlsiftError(f"the index has no document {', '.join(unknown)}; nothing was removed")
+        for part, base in zip(self._inventory.parts, self._before.bases, strict=True):
+            chosen = np.isin(base + np.arange(part.segment.count), list(docs.values()))
+            for row in np.unique(part.doc_files[chosen]).tolist():
+                self._inventory.mark_stale(row)
+            self.report.dropped += self._inventory.drop_documents(part, chosen)
+
+    def read(self, files: list[SourceFile], roots: list[Path]) -> None:
+        inventory = self._inventory
+        known = {file.path: file[2:4] for file in inventory.files}
+        changed = [file for file in files if known.get(file.path) != file[2:4]]
+        reader = BatchReader(self._folder, self._settings, roots, self._budget)
+        for batch in reader.read(changed, self._workers, self._listener):
+            self._add(batch)
+
+    def _add(self, batch: Batch) -> None:
+        inventory, failed = self._inventory, set(batch.failed)
+        # A file that can no longer be read at all keeps the documents that it had.
+        lost = failed - {file for file, _ in batch.written.runs}
+        for number in sorted(lost):
+            if batch.files[number].path in inventory.rows:
+                self.report.warnings.append(
+                    f"{batch.files[number].path}: its last readable version stays indexed"
+                )
+        replaced = [file.path for number, file in enumerate(batch.files) if number not in lost]
+        self.report.dropped += inventory.drop_files(replaced)
+        rows = [
+            -1
+            if number in lost
+            else inventory.add_file(file._replace(size=STALE) if number in failed else file)
+            for number, file in enumerate(batch.files)
+        ]
+        for part in inventory.add_segments(batch.written, rows):
+            inventory.changed_words += part.words
+            self.report.added += part.segment.count
+        self.report += batch.report
+
+    def commit(self, remine: bool) -> BuildReport:
+        inventory, before = self._inventory, self._before.manifest if self._before else None
+        self.report.documents = inventory.documents
+        is_same = inventory.files == self._recorded and len(inventory.rows) == len(self._recorded)
+        if (
+            before
+            and is_same
+            and self._old == self._settings
+            and not (remine or self._outdated or self.report.dropped)
+        ):
+            return self.report
+
+        changed_words = inventory.changed_words + (before.changed_words if before else 0)
+        remine = remine or bool(self._outdated) or self._old.mining != self._settings.mining
+        remine = remine or before is None or changed_words >= _REMINE_SHARE * before.mined_words
+        self._listener(Progress("merging"))
+        outdated = [
+            part for part in inventory.parts if part in self._outdated or (remine and part.has_deletions)
+        ]
+        Merger(self._folder, self._settings, self._budget).merge(inventory, outdated, self._workers)
+
+        self._listener(Progress("mining"))
+        segments = [part.segment.file.ref for part in inventory.parts]
+        deriver = Deriver(self._folder, segments, self._settings.mining)
+        if before is None or remine:
+            phrases, derived = deriver.afresh(self._workers, self._memory)
+            mined_words, changed_words = inventory.words, 0
+        else:
+            phrases, mined_words = before.phrases, before.mined_words
+            lacking = [part.segment.file.ref for part in inventory.parts if part.derived is None]
+            new = iter(deriver.for_segments(lacking, phrases, self._workers))
+            derived = [part.derived or next(new) for part in inventory.parts]
+        catalog = inventory.write_catalog()
+        manifest = Manifest(
+            asdict(self._settings), segments, derived, phrases, catalog, mined_words, changed_words
+        )
+        write_manifest(self._folder, manifest)
+        self.report.remined = remine
+        return self.report

@@ -1,0 +1,54 @@
+"""Textbook BM25, for comparison. N, n and the mean length are over articles, or over the elements of `--tag`."""
+
+import numpy as np
+
+from xmlsift.retriever.candidates import Kind
+from xmlsift.retriever.kernels.bm25 import Weights
+from xmlsift.retriever.kernels.collector import Collector
+from xmlsift.retriever.kernels.evidence import Evidence, Shape
+from xmlsift.retriever.scoring import Contribution, Search, article_idfs, idf
+from xmlsift.retriever.spans import holds
+from xmlsift.store.kernels.collection import Postings
+
+_BATCH = 4096  # documents whose spans are held at once
+
+
+class Bm25:
+    def __init__(self, search: Search) -> None:
+        self._search, self._weights = search, Weights(search.options.k1, search.options.b)
+        snapshot, terms = search.structure.snapshot, search.query.terms
+        self._mean_length = snapshot.mean_length
+        if not (search.candidates.tags and search.candidates.kind is Kind.TAGGED):
+            self._idfs = article_idfs(terms, snapshot.documents)
+            return
+        elements = search.structure.elements(*search.candidates.tags)
+
+        def element_idf(postings: Postings) -> float:
+            docs = postings.docs()
+            return idf(int(holds(postings, elements.within(docs), docs).sum()), len(elements.spans))
+
+        self._idfs = [term.weight * sum(map(element_idf, term.parts or [term.postings])) for term in terms]
+        self._mean_length = max(1, int((elements.spans[:, 1] - elements.starts).sum())) / max(
+            1, len(elements.spans)
+        )
+
+    def _evidence(self) -> Evidence:
+        search, weights, mean_length = self._search, self._weights, self._mean_length
+        terms = [term.postings for term in search.query.terms]
+        collection = search.structure.snapshot.collection
+        return Evidence(collection, terms, self._idfs, [], weights, mean_length, Shape(weights, mean_length))
+
+    def collect(self, collector: Collector) -> None:
+        search, candidates = self._search, self._search.candidates
+        if candidates.takes_articles and candidates.unit == "article":
+            return search.collect_articles(self._idfs, self._weights, collector)
+        docs, evidence = search.matching_docs(), self._evidence()
+        for batch in np.split(docs, range(_BATCH, len(docs), _BATCH)):
+            evidence.collect(candidates.within(batch), collector, False, candidates.unmatched_spans)
+
+    def explain(self, start: int, end: int, score: float) -> list[Contribution]:
+        parts = self._evidence().explain(start, end)[1]
+        return [
+            Contribution(term.kind, term.text, part)
+            for term, part in zip(self._search.query.terms, parts, strict=True)
+        ]

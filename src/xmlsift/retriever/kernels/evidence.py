@@ -1,0 +1,317 @@
+"""Scores the spans of one document at a time from where the query's terms, and pairs of them, occur in it."""
+
+import cython as cy
+from cython.cimports.libc.math import log
+from cython.cimports.libc.stdint import int64_t, uint64_t
+from cython.cimports.xmlsift.kernels.buffers import Buffer
+from cython.cimports.xmlsift.retriever.kernels.bm25 import Weights, article_tf, saturation
+from cython.cimports.xmlsift.retriever.kernels.collector import Collector
+from cython.cimports.xmlsift.store.kernels.collection import Collection, Postings
+from cython.cimports.xmlsift.store.kernels.postings import Marks, Posting, marks_at
+
+from xmlsift.documents import roles
+from xmlsift.text import marks as word_marks
+
+SENTENCE = cy.declare(cy.int, word_marks.SENTENCE)
+ZONE_SHIFT = cy.declare(cy.int, word_marks.ZONE_SHIFT)
+MINOR_ZONE = cy.declare(cy.int, roles.MINOR_ZONE)
+
+# Features are the terms and then the pairs. `article` is what one adds to the document at hand.
+Feature = cy.struct(
+    weight=cy.double, local=cy.double, article=cy.double, tf=cy.double, count=cy.int, seen=cy.int
+)
+Match = cy.struct(position=cy.int, feature=cy.int, zone=cy.int)
+# A pair occurs where its second term follows its first by at most `reach` positions, in one sentence.
+Link = cy.struct(feature=cy.int, reach=cy.int, next=cy.int)
+
+
+@cy.final
+@cy.cclass
+class Shape:
+    """How a span's score is made. The fields are explained in retriever/options.py."""
+
+    weights: Weights
+    mean_length: cy.double
+    context: cy.double
+    local_idf: cy.double
+    surroundings: cy.double
+    reach: cy.int
+    min_words: cy.double
+    minor: cy.double
+
+    def __init__(
+        self,
+        weights: Weights,
+        mean_length: float,
+        context: float = 0,
+        local_idf: float = 0,
+        surroundings: float = 0,
+        reach: int = 0,
+        min_words: float = 1,
+        minor: float = 1,
+    ) -> None:
+        self.weights, self.mean_length, self.context, self.local_idf = (
+            weights,
+            mean_length,
+            context,
+            local_idf,
+        )
+        self.surroundings, self.reach, self.min_words, self.minor = surroundings, reach, min_words, minor
+
+
+@cy.final
+@cy.cclass
+class Evidence:
+    """score = context x BM25 of the article + (1 - context) x BM25 of the span, each over terms and pairs."""
+
+    collection: Collection
+    terms: list
+    term_count: cy.int
+    feature_count: cy.int
+    article: Weights
+    mean_length: cy.double
+    shape: Shape
+    memory: Buffer
+    features: cy.pointer[Feature]
+    touched: cy.p_int
+    first_links: cy.p_int  # for each two terms, their first Link plus 1
+    links: Buffer
+    longest_reach: cy.int
+
+    scratch: Buffer
+    found: Buffer
+    matches: cy.pointer[Match]
+    match_count: cy.int
+    length: cy.int
+    article_score: cy.double
+    word_score: cy.double
+    is_minor: cy.bint
+    is_matched: cy.bint
+
+    def __init__(
+        self,
+        collection: Collection,
+        terms: list,
+        weights: list,
+        links: list,
+        article: Weights,
+        mean_length: cy.double,
+        shape: Shape,
+    ) -> None:
+        """`weights` has one for each feature; `links`, rows of first term, second term, reach and feature."""
+        self.collection, self.terms, self.article, self.shape = collection, terms, article, shape
+        self.term_count, self.feature_count, self.mean_length = len(terms), len(weights), mean_length
+        self.memory, self.links = Buffer.__new__(Buffer), Buffer.__new__(Buffer)
+        self.scratch, self.found = Buffer.__new__(Buffer), Buffer.__new__(Buffer)
+        size: int64_t = (
+            self.feature_count * (cy.sizeof(Feature) + 4) + 4 * self.term_count * self.term_count + 4
+        )
+        self.features = cy.cast(cy.pointer[Feature], self.memory.zeros(size))
+        self.touched = cy.cast(cy.p_int, self.features + self.feature_count)
+        self.first_links = self.touched + self.feature_count + 1
+        for number in range(self.feature_count):
+            self.features[number].weight = weights[number]
+        first: cy.int
+        second: cy.int
+        for number in range(len(links)):
+            link = cy.cast(cy.pointer[Link], self.links.extend(cy.sizeof(Link)))
+            first, second, link.reach, link.feature = links[number]
+            link.next = self.first_links[first * self.term_count + second]
+            self.first_links[first * self.term_count + second] = number + 1
+            self.longest_reach = max(self.longest_reach, link.reach)
+
+    def collect(
+        self, spans: cy.const[int64_t][:, ::1], collector: Collector, capped: cy.bint, unmatched_too: cy.bint
+    ) -> None:
+        """The spans of one document must be together. If capped, its best gets just its article's word score."""
+        at: cy.Py_ssize_t = 0
+        while at < spans.shape[0]:
+            doc: int64_t = spans[at, 0] >> 32
+            self.load(doc)
+            base: cy.double = self.shape.context * self.article_score
+            while at < spans.shape[0] and spans[at, 0] >> 32 == doc:
+                score: cy.double = base + self.span_score(
+                    spans[at, 0] - (doc << 32), spans[at, 1] - (doc << 32), None
+                )
+                if (self.is_matched or unmatched_too) and (capped or score >= collector.threshold):
+                    collector.propose(score, cy.address(spans[at, 0]))
+                at += 1
+            collector.choose(self.shape.context * self.word_score if capped else -1)
+
+    def explain(self, start: int64_t, end: int64_t) -> tuple[list[float], list[float]]:
+        """What each feature adds through the article, and through the span itself."""
+        doc: int64_t = start >> 32
+        self.load(doc)
+        parts = [0.0] * self.feature_count
+        self.span_score(start - (doc << 32), end - (doc << 32), parts)
+        return [
+            self.shape.context * self.features[number].article for number in range(self.feature_count)
+        ], parts
+
+    @cy.cfunc
+    def span_score(self, start: int64_t, end: int64_t, parts: list | None) -> cy.double:
+        shape: Shape = self.shape
+        end = min(end, self.length)
+        first: cy.int = self.first_match(start)
+        self.is_matched = first < self.match_count and self.matches[first].position < end
+        if not self.is_matched:
+            return 0
+        own: cy.double = self.bm25(first, end, (end - start) / shape.mean_length, None, 0)
+        factor: cy.double = (1 - shape.context) * min(1.0, (end - start) / shape.min_words)
+        factor *= shape.minor if self.is_minor else 1
+        if parts is not None:
+            self.bm25(first, end, (end - start) / shape.mean_length, parts, factor)
+        if shape.surroundings:
+            first = self.first_match(start - shape.reach)
+            own += shape.surroundings * self.bm25(
+                first, end + shape.reach, 1, parts, factor * shape.surroundings
+            )
+        return factor * own
+
+    @cy.cfunc
+    @cy.inline
+    def first_match(self, position: int64_t) -> cy.int:
+        low: cy.int = 0
+        span: cy.int = self.match_count + 1
+        while span > 1:
+            half: cy.int = span >> 1
+            low += half if self.matches[low + half - 1].position < position else 0
+            span -= half
+        return low
+
+    @cy.cfunc
+    def bm25(
+        self, at: cy.int, end: int64_t, relative_length: cy.double, parts: list | None, factor: cy.double
+    ) -> cy.double:
+        weights: Weights = self.shape.weights
+        touched: cy.int = 0
+        is_minor: cy.bint = True
+        while at < self.match_count and self.matches[at].position < end:
+            match: cy.pointer[Match] = self.matches + at
+            feature: cy.pointer[Feature] = self.features + match.feature
+            self.touched[touched] = match.feature
+            touched += not feature.seen
+            feature.seen = True
+            feature.tf += weights.zones[match.zone]
+            is_minor &= match.zone == MINOR_ZONE
+            at += 1
+        total: cy.double = 0
+        for i in range(touched):
+            feature = self.features + self.touched[i]
+            part: cy.double = feature.local * saturation(feature.tf, weights.k1, weights.b, relative_length)
+            total += part
+            feature.tf, feature.seen = 0, False
+            if parts is not None:
+                parts[self.touched[i]] += factor * part
+        self.is_minor = is_minor
+        return total
+
+    @cy.cfunc
+    def load(self, doc: int64_t) -> cy.int:
+        marks = cy.declare(Marks)
+        self.collection.marks_of(doc, cy.address(marks))
+        self.length = marks.length
+        article: Weights = self.article
+        relative_length: cy.double = marks.length / self.mean_length
+        self.scratch.size, self.word_score = 0, 0
+        for number in range(self.feature_count):
+            self.features[number].count, self.features[number].article = 0, 0
+        for number in range(self.term_count):
+            postings = cy.cast(Postings, self.terms[number])
+            posting: cy.pointer[Posting] = postings.find(doc)
+            if posting != cy.NULL:
+                feature: cy.pointer[Feature] = self.features + number
+                feature.count = posting.count
+                postings.read_positions(
+                    posting, cy.cast(cy.p_int, self.scratch.extend(4 * cy.cast(int64_t, posting.count)))
+                )
+                tf: cy.double = article_tf(article, posting)
+                feature.article = feature.weight * saturation(tf, article.k1, article.b, relative_length)
+                self.word_score += feature.article
+        self.find_pairs(self.sort_positions(), self.scratch.size // 4, marks)
+
+        self.article_score = self.word_score
+        for number in range(self.feature_count):
+            feature = self.features + number
+            if feature.count:
+                if number >= self.term_count:
+                    feature.article = feature.weight * saturation(
+                        feature.tf, article.k1, article.b, relative_length
+                    )
+                    self.article_score += feature.article
+                    feature.tf, feature.seen = 0, False
+                feature.local = feature.weight
+                if self.shape.local_idf:
+                    # A term that is all over the document says little about where in it to look.
+                    stretches: cy.double = 1 + marks.length / self.shape.mean_length
+                    rarity: cy.double = log(1 + stretches / feature.count) / log(1 + stretches)
+                    feature.local *= 1 - self.shape.local_idf + self.shape.local_idf * rarity
+        return 0
+
+    @cy.cfunc
+    def sort_positions(self) -> cy.pointer[uint64_t]:
+        """The terms' positions as one list of position << 32 | term: dealt into buckets, then tidied."""
+        count: int64_t = self.scratch.size // 4
+        shift: cy.int = 0
+        while self.length >> shift > 2 * count:
+            shift += 1
+        bucket_count: int64_t = (self.length >> shift) + 2
+        self.scratch.reserve(8 + 8 * count + 4 * bucket_count)
+        positions = cy.cast(cy.p_int, self.scratch.data)
+        merged = cy.cast(cy.pointer[uint64_t], positions + count + count % 2)
+        buckets = cy.cast(cy.p_int, merged + count)
+        for i in range(bucket_count):
+            buckets[i] = 0
+        for i in range(count):
+            buckets[(positions[i] >> shift) + 1] += 1
+        for i in range(1, bucket_count):
+            buckets[i] += buckets[i - 1]
+        for term in range(self.term_count):
+            for _ in range(self.features[term].count):
+                merged[buckets[positions[0] >> shift]] = cy.cast(uint64_t, positions[0]) << 32 | term
+                buckets[positions[0] >> shift] += 1
+                positions += 1
+        for i in range(1, count):
+            entry: uint64_t = merged[i]
+            at: int64_t = i
+            while at and merged[at - 1] > entry:
+                merged[at] = merged[at - 1]
+                at -= 1
+            merged[at] = entry
+        return merged
+
+    @cy.cfunc
+    def find_pairs(self, merged: cy.pointer[uint64_t], count: int64_t, marks: Marks) -> cy.int:
+        """Makes the list of matches: each term's, followed by those of the pairs that end there."""
+        links = cy.cast(cy.pointer[Link], self.links.data)
+        self.found.size = 0
+        self.match_count = 0
+        room: int64_t = 0
+        for i in range(count):
+            if self.match_count + self.feature_count > room:
+                room = 2 * (count + self.match_count + self.feature_count)
+                self.matches = cy.cast(cy.pointer[Match], self.found.reserve(room * cy.sizeof(Match)))
+            position: cy.int = merged[i] >> 32
+            term: cy.int = cy.cast(cy.int, merged[i])
+            zone: cy.int = marks_at(marks, position) >> ZONE_SHIFT
+            self.matches[self.match_count] = Match(position, term, zone)
+            self.match_count += 1
+            before: int64_t = i - 1
+            cleared: cy.int = position  # no sentence starts after here
+            while before >= 0 and position - cy.cast(cy.int, merged[before] >> 32) <= self.longest_reach:
+                earlier: cy.int = merged[before] >> 32
+                number: cy.int = self.first_links[cy.cast(cy.int, merged[before]) * self.term_count + term]
+                while number and cleared > earlier and not marks_at(marks, cleared) & SENTENCE:
+                    cleared -= 1
+                while number and cleared == earlier:
+                    link: cy.pointer[Link] = links + number - 1
+                    pair: cy.pointer[Feature] = self.features + link.feature
+                    if 0 < position - earlier <= link.reach and pair.seen != i + 1:
+                        pair.seen = i + 1
+                        pair.count += 1
+                        pair.tf += self.article.zones[zone]
+                        self.matches[self.match_count] = Match(position, link.feature, zone)
+                        self.match_count += 1
+                    number = link.next
+                before -= 1
+        return 0

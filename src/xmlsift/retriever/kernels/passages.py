@@ -1,0 +1,31 @@
+"""Sentences as spans."""
+
+import cython as cy
+import numpy as np
+from cython.cimports.libc.stdint import int64_t
+from cython.cimports.xmlsift.kernels.buffers import Buffer
+from cython.cimports.xmlsift.store.kernels.collection import Collection
+from cython.cimports.xmlsift.store.kernels.postings import Marks, marks_at
+
+from xmlsift.text import marks as word_marks
+
+SENTENCE = cy.declare(cy.int, word_marks.SENTENCE)
+BLOCK = cy.declare(cy.int, word_marks.BLOCK)
+
+
+def passages(
+    collection: Collection, docs: cy.const[int64_t][:], shortest: cy.int, longest: cy.int
+) -> np.ndarray:
+    """Each sentence, joined to the next in its block while shorter than `shortest` words, cut at `longest`."""
+    spans: Buffer = Buffer()
+    marks = cy.declare(Marks)
+    for i in range(docs.shape[0]):
+        collection.marks_of(docs[i], cy.address(marks))
+        start: cy.int = 0
+        for at in range(1, marks.length + 1):
+            mark: cy.int = marks_at(marks, at) if at < marks.length else BLOCK
+            if mark & BLOCK or (mark & SENTENCE and at - start >= shortest) or at - start >= longest:
+                span = cy.cast(cy.pointer[int64_t], spans.extend(24))
+                span[0], span[1], span[2] = (docs[i] << 32) + start, (docs[i] << 32) + at, 0
+                start = at
+    return np.frombuffer(spans, np.int64).reshape(-1, 3)

@@ -1,0 +1,239 @@
+"""Resolves a parsed query against an index: the terms that score, and the condition that a hit must meet."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from xmlsift.errors import UsageError
+from xmlsift.retriever.dictionary import Dictionary, Entry
+from xmlsift.retriever.kernels.combine import Matches, exact_phrase
+from xmlsift.retriever.query import Boost, Fuzzy, Group, Loose, Node, Phrase, Prefix, Within, Word, all_words
+from xmlsift.retriever.spans import Mask, Spans, holds, is_covered, occurrences
+from xmlsift.retriever.structure import Structure
+from xmlsift.store.kernels.collection import Collection, Postings
+from xmlsift.store.segment import Ints
+from xmlsift.text.kernels.characters import is_unspaced
+
+MAX_WORDS = 1024
+
+
+@dataclass(slots=True)
+class Term:
+    text: str
+    postings: Postings
+    key: int = 0  # of a single word's term
+    weight: float = 0.0  # the sum of its boosts
+    count: int = 0  # how often the query has it
+    parts: tuple[Postings, ...] = ()  # the words of a quoted phrase, whose idfs add up to its own
+    kind: str = "word"  # or expansion
+
+
+class Clause(NamedTuple):
+    should: "list[Condition]"
+    must: "list[Condition]"
+    must_not: "list[Condition]"
+
+
+Condition: TypeAlias = Postings | Clause
+
+
+def satisfied(condition: Condition, spans: Spans, docs: Ints) -> Mask:
+    """Which spans meet the condition by their own words. `docs` are theirs, ascending."""
+    if not isinstance(condition, Clause):
+        return holds(condition, spans, docs)
+    result = np.full(len(spans), bool(condition.must or (condition.must_not and not condition.should)))
+    for inner in () if condition.must else condition.should:
+        result |= satisfied(inner, spans, docs)
+    for inner in condition.must:
+        result &= satisfied(inner, spans, docs)
+    for inner in condition.must_not:
+        result &= ~satisfied(inner, spans, docs)
+    return result
+
+
+def possible_docs(condition: Condition, count: int) -> Mask | None:
+    """The documents in which some span might meet the condition. None: any, even one with none of its words."""
+    if not isinstance(condition, Clause):
+        mask = np.zeros(count, bool)
+        mask[condition.docs()] = True
+        return mask
+    found = [possible_docs(inner, count) for inner in condition.must or condition.should]
+    masks = [mask for mask in found if mask is not None]
+    if condition.must:
+        return np.logical_and.reduce(masks) if masks else None
+    if len(masks) < len(found) or (condition.must_not and not found):
+        return None
+    return np.logical_or.reduce([np.zeros(count, bool), *masks])
+
+
+@dataclass(slots=True)
+class Resolved:
+    terms: list[Term] = field(default_factory=list)
+    sequence: list[int] = field(
+        default_factory=list
+    )  # the single words, in the query's order, as rows of `terms`
+    quoted: list[list[int]] = field(default_factory=list)  # likewise, for each quoted part
+    condition: Condition | None = None  # None: any term will do
+    unknown: list[Word] = field(default_factory=list)  # words that the collection lacks
+
+
+class _Scope(NamedTuple):
+    boost: float = 1.0
+    tags: tuple[str, ...] = ()
+    scores: bool = True
+    is_optional: bool = True
+
+
+class Resolver:
+    """Resolves one query. With `paper`, unsigned quotes filter nothing and every word is a term by itself."""
+
+    def __init__(self, root: Node, dictionary: Dictionary, structure: Structure, paper: bool) -> None:
+        self.result = Resolved()
+        self._dictionary, self._structure, self._paper = dictionary, structure, paper
+        self._collection: Collection = structure.snapshot.collection
+        self._rows: dict[object, int] = {}
+        self._is_plain = True
+        words = all_words(root)
+        if len(words) > MAX_WORDS:
+            raise UsageError(f"the query has more than the limit of {MAX_WORDS} words")
+        self._entries = dictionary.look_up([word.form for word in words])
+        self._is_shouted = all(word.written.isupper() for word in words)
+        self._last = words[-1] if words else None
+        self._first = words[0] if words else None
+        self._keeps_stops = False
+        condition = self.resolve(root)
+        if words and not self.result.terms:
+            self._keeps_stops = True
+            condition = self.resolve(root)
+            if isinstance(root, Loose) and len(words) > 1 and not paper:
+                self._phrase(Phrase(words), _Scope())
+        self.result.condition = None if self._is_plain else condition
+
+    def condition(self, part: Node) -> Condition:
+        """What a span needs to be about a part of the query: one of its words."""
+        self._keeps_stops = all(self._entries[word.form].is_stop for word in all_words(part))
+        return self.resolve(part, _Scope(scores=self._keeps_stops))
+
+    def resolve(self, node: Node, scope: _Scope = _Scope()) -> Condition:
+        if isinstance(node, Loose):
+            return self._loose(node, scope)
+        if isinstance(node, Boost):
+            return self.resolve(node.node, scope._replace(boost=scope.boost * node.factor))
+        if isinstance(node, Within):
+            return self.resolve(node.node, scope._replace(tags=(*scope.tags, node.tag)))
+        if isinstance(node, Group):
+            self._is_plain &= not (node.must or node.must_not)
+            required = scope._replace(is_optional=False)
+            return Clause(
+                [self.resolve(child, scope) for child in node.should],
+                [self.resolve(child, required) for child in node.must],
+                [self.resolve(child, required._replace(scores=False)) for child in node.must_not],
+            )
+        if isinstance(node, Prefix):
+            return self._add(f"{node.word.form}*", self._dictionary.prefix(node.word.form), scope)
+        if isinstance(node, Fuzzy):
+            return self._add(
+                f"{node.word.form}~{node.edits}", self._dictionary.fuzzy(node.word.form, node.edits), scope
+            )
+        if len(node.words) == 1:
+            return self._word(node.words[0], scope)
+        if self._paper and node.slop is None:
+            words = self._loose(Loose(node.words, quoted=True), scope)
+            return words if scope.is_optional else self._phrase(node, scope._replace(scores=False))
+        return self._phrase(node, scope)
+
+    def _counts(self, word: Word, entry: Entry) -> bool:
+        """A stop word counts where it is meant: `WHO report`, `vitamin a`, or a query with nothing else."""
+        if not entry.is_stop or self._keeps_stops:
+            return True
+        if self._paper or (len(word.form) == 1 and word is self._first) or word.written == "I":
+            return False
+        return (word.written.isupper() and not self._is_shouted) or (word is self._last and word.form == "a")
+
+    def _loose(self, node: Loose, scope: _Scope) -> Condition:
+        found: list[Condition] = []
+        start = len(self.result.sequence)
+        for is_spaced, run in groupby(
+            node.words, lambda word: self._paper or not is_unspaced(word.written[0])
+        ):
+            if is_spaced:
+                found += [
+                    self._word(word, scope) for word in run if self._counts(word, self._entries[word.form])
+                ]
+            else:
+                found += self._unspaced(list(run), scope)
+        if node.quoted:
+            self.result.quoted.append(self.result.sequence[start:])
+        return Clause(found, [], [])
+
+    def _unspaced(self, run: list[Word], scope: _Scope) -> list[Condition]:
+        """Where words are not parted, overlapping pairs of characters stand in for them."""
+        found: list[Condition] = []
+        for first, second in pairwise(run):
+            if second.joined:
+                words = [self._entries[first.form].postings, self._entries[second.form].postings]
+                found.append(
+                    self._add(first.form + second.form, exact_phrase(self._collection, words), scope)
+                )
+        for word, following in zip(run, [*run[1:], None], strict=True):
+            is_alone = not (word.joined and word is not run[0]) and not (following and following.joined)
+            if is_alone or "\u3400" <= word.form <= "\u9fff":  # an ideograph has a meaning by itself
+                found.append(self._add(word.form, self._entries[word.form].postings, scope))
+        return found
+
+    def _word(self, word: Word, scope: _Scope) -> Postings:
+        entry = self._entries[word.form]
+        if not entry.postings.count:
+            self.result.unknown.append(word)
+        return self._add(word.form, entry.postings, scope, entry.key or hash(word.form) % 2**63)
+
+    def _phrase(self, phrase: Phrase, scope: _Scope) -> Condition:
+        if not phrase.words:
+            return Clause([], [], [])
+        self._is_plain = False
+        entries = [self._entries[word.form] for word in phrase.words]
+        self.result.unknown += [word for word in phrase.words if not self._entries[word.form].postings.count]
+        if phrase.slop is None:
+            postings = exact_phrase(self._collection, [entry.postings for entry in entries])
+        else:
+            postings = _near(self._collection, entries, phrase.slop)
+        spaced = "".join(word.form if word.joined else f" {word.form}" for word in phrase.words).strip()
+        text = f'"{spaced}"' + ("" if phrase.slop is None else f"~{phrase.slop}")
+        parts = tuple(entry.postings for entry in entries if not entry.is_stop)
+        return self._add(text, postings, scope, parts=parts)
+
+    def _add(
+        self, text: str, postings: Postings, scope: _Scope, key: int = 0, parts: tuple[Postings, ...] = ()
+    ) -> Postings:
+        for tag in scope.tags:
+            firsts, lasts = occurrences(postings)
+            inside = is_covered(firsts, lasts, self._structure.elements(tag).within(postings.docs()))
+            text, postings = f"{tag}:{text}", Matches(self._collection, firsts[inside], lasts[inside])
+        if scope.scores:
+            terms = self.result.terms
+            row = self._rows.setdefault((key or text, scope.tags), len(terms))
+            if row == len(terms):
+                terms.append(Term(text, postings, key, parts=parts))
+            terms[row].weight += scope.boost
+            terms[row].count += 1
+            if key:
+                self.result.sequence.append(row)
+        return postings
+
+
+def _near(collection: Collection, entries: list[Entry], slop: int) -> Matches:
+    """The shortest stretches that hold all the words, in any order, and at most `slop` others."""
+    needed = Counter(entry.key for entry in entries)
+    words = {entry.key: entry.postings for entry in entries}
+    docs = np.flatnonzero(possible_docs(Clause([], list(words.values()), []), collection.count))
+    places = {key: postings.places(docs) for key, postings in words.items()}
+    lasts = np.sort(np.concatenate(list(places.values())))
+    firsts = lasts
+    for key, own in places.items():
+        padded = np.append(np.full(needed[key], -(1 << 40)), own)
+        firsts = np.minimum(firsts, padded[own.searchsorted(lasts, "right")])
+    is_shortest = (lasts - firsts < len(entries) + slop) & (np.diff(firsts, prepend=-1) != 0)
+    return Matches(collection, firsts[is_shortest], lasts[is_shortest])

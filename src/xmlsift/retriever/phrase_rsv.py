@@ -1,0 +1,62 @@
+"""The paper's phrase RSV, which tolerates gaps and inversion.
+
+A fragment holds every ordered pair of words of every maximal frequent sequence that occurs in it. The RSV sums
+weight x ln(N / n) over the query's pairs that the fragment holds, where n of the N fragments hold that pair.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from xmlsift.retriever.matching import Term
+from xmlsift.retriever.options import Ranking
+from xmlsift.retriever.spans import Spans, count_within
+from xmlsift.retriever.structure import Structure
+from xmlsift.retriever.word_rsv import Floats
+from xmlsift.store.segment import Ints
+
+Pair = tuple[int, int]
+
+
+def query_pairs(phrases: Iterable[list[int]], options: Ranking) -> dict[Pair, float]:
+    """Two words with d between them weigh decay ** d, and a share of that when reversed."""
+    weights: dict[Pair, float] = {}
+    for phrase in phrases:
+        for at, first in enumerate(phrase):
+            for between, second in enumerate(phrase[at + 1 : at + 2 + options.pair_gap]):
+                weight = options.pair_decay**between
+                weights[first, second] = max(weights.get((first, second), 0), weight)
+                weights[second, first] = max(weights.get((second, first), 0), weight * options.inversion)
+    return weights
+
+
+class PhraseRsv:
+    def __init__(self, terms: list[Term], weights: dict[Pair, float], structure: Structure) -> None:
+        self.pairs: list[Pair] = []
+        self._places: list[Ints] = []
+        self._weights: list[float] = []
+        phrases = structure.snapshot.phrases
+        if phrases is None or not weights:
+            return
+        words = [phrases.pairs.word(term.key) for term in terms]
+        # Only phrases with two of the query's words can hold one of its pairs.
+        is_wanted = np.zeros(len(phrases.keys) + 1, np.uint8)
+        is_wanted[[word for word in words if word >= 0]] = 1
+        numbers = np.flatnonzero(sum(is_wanted.take(column) for column in phrases.sequences.rows.T) >= 2)
+        rows = phrases.sequences.rows[numbers]
+        for (first, second), weight in weights.items():
+            if min(words[first], words[second]) < 0:
+                continue
+            seen = np.logical_or.accumulate(rows == words[first], axis=1)
+            holders = numbers[(seen[:, :-1] & (rows[:, 1:] == words[second])).any(axis=1)]
+            if len(holders):
+                self.pairs.append((first, second))
+                self._places.append(structure.snapshot.sentences_with(holders))
+                self._weights.append(weight * structure.fragment_idf(self._places[-1]))
+
+    def parts(self, spans: Spans) -> list[Floats]:
+        """What each of `pairs` adds to each span. A phrase is where its sentence starts."""
+        return [
+            weight * (count_within(places, spans) > 0)
+            for places, weight in zip(self._places, self._weights, strict=True)
+        ]

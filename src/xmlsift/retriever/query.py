@@ -1,0 +1,75 @@
+"""The tree that every syntax is parsed into."""
+
+from typing import NamedTuple, TypeAlias
+
+from xmlsift.text.kernels.tokens import split_words
+from xmlsift.text.terms import normalize
+
+
+class Word(NamedTuple):
+    form: str  # normalised
+    written: str
+    joined: bool  # nothing stands between it and the word before
+
+
+class Loose(NamedTuple):
+    """Words joined by OR. Quotes here are a hint that the words make a phrase."""
+
+    words: list[Word]
+    quoted: bool = False
+
+
+class Phrase(NamedTuple):
+    """Words in order; with a slop, in any order with up to that many others among them."""
+
+    words: list[Word]
+    slop: int | None = None
+
+
+class Prefix(NamedTuple):
+    word: Word
+
+
+class Fuzzy(NamedTuple):
+    word: Word
+    edits: int
+
+
+class Within(NamedTuple):
+    tag: str
+    node: "Node"
+
+
+class Boost(NamedTuple):
+    factor: float
+    node: "Node"
+
+
+class Group(NamedTuple):
+    """Needs all of `must` and none of `must_not`; with no `must`, it also needs one of any `should`."""
+
+    should: "list[Node]"
+    must: "list[Node]"
+    must_not: "list[Node]"
+
+
+Node: TypeAlias = Loose | Phrase | Prefix | Fuzzy | Within | Boost | Group
+
+
+def words_of(text: str) -> list[Word]:
+    words, previous = [], -1
+    for form, start, end in split_words(text):
+        words.append(Word(form if form.isascii() else normalize(form), text[start:end], start == previous))
+        previous = end
+    return words
+
+
+def all_words(node: Node) -> list[Word]:
+    """The words that are looked up as they stand."""
+    if isinstance(node, Loose | Phrase):
+        return node.words
+    if isinstance(node, Within | Boost):
+        return all_words(node.node)
+    if isinstance(node, Group):
+        return [word for children in node for child in children for word in all_words(child)]
+    return []

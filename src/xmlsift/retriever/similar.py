@@ -1,0 +1,54 @@
+"""The documents of an index whose graphs are nearest to a given one's."""
+
+from typing import Any, NamedTuple
+
+from xmlsift.graph import distances
+from xmlsift.graph.key_terms import key_terms
+from xmlsift.graph.settings import DEFAULT_DISTANCE, GraphSettings
+from xmlsift.retriever.display import title_of
+from xmlsift.retriever.kernels.bm25 import Weights, collect_articles
+from xmlsift.retriever.kernels.collector import Collector
+from xmlsift.retriever.options import Ranking
+from xmlsift.retriever.scoring import idf
+from xmlsift.retriever.structure import Structure
+
+# Graphs are compared with those of this many documents (or 3k): the best by BM25 for the document's key terms.
+_CANDIDATES = 60
+_QUERY_TERMS = 100
+
+
+class Neighbour(NamedTuple):
+    doc: str
+    file: str
+    title: str
+    distance: float
+
+
+def similar(
+    doc: int, k: int, structure: Structure, distance: str = DEFAULT_DISTANCE, **graph: Any
+) -> list[Neighbour]:
+    """`graph` are the fields of GraphSettings."""
+    snapshot, vocabulary = structure.snapshot, structure.vocabulary()
+    text = structure.text(doc, vocabulary)
+    terms = [
+        snapshot.collection.postings(term.key) for term in key_terms(text, vocabulary.words(), _QUERY_TERMS)
+    ]
+    idfs = [idf(postings.count, snapshot.documents) for postings in terms]
+    best = Collector(snapshot.catalog.ranks, min(max(_CANDIDATES, 3 * k), snapshot.documents) + 1)
+    collect_articles(
+        snapshot.collection,
+        terms,
+        idfs,
+        Weights(Ranking.k1, Ranking.b),
+        snapshot.mean_length,
+        None,
+        False,
+        best,
+    )
+    docs = [other for other in (best.ranked()[0][:, 0] >> 32).tolist() if other != doc]
+    texts = [structure.text(other, vocabulary) for other in docs]
+    nearest = distances.similar(text, texts, vocabulary.words(), k, GraphSettings(**graph), distance)
+    return [
+        Neighbour(snapshot.doc_id(docs[row]), snapshot.file_of(docs[row]), title_of(texts[row]), away)
+        for row, away in nearest
+    ]

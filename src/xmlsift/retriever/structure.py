@@ -1,0 +1,122 @@
+"""The collection's elements by tag, its fragments, and its documents as text. Each is loaded on first use."""
+
+import threading
+from collections import defaultdict
+from functools import cached_property, lru_cache
+from math import log
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xmlsift.documents.filenames import matches
+from xmlsift.documents.parser import Parser
+from xmlsift.retriever.spans import Mask, Spans, ranges
+from xmlsift.settings import IndexSettings
+from xmlsift.store.segment import Ints
+from xmlsift.store.snapshot import Snapshot
+from xmlsift.text.analysis import InlineRule, Text, Vocabulary
+
+
+class SortedSpans:
+    def __init__(self, spans: Spans) -> None:
+        self.spans, self.starts = spans, np.ascontiguousarray(spans[:, 0])
+
+    def rows(self, docs: Ints) -> Ints:
+        """Those in these documents, document by document."""
+        return ranges(self.starts.searchsorted(docs << 32), self.starts.searchsorted(docs + 1 << 32))
+
+    def within(self, docs: Ints) -> Spans:
+        return self.spans.take(self.rows(docs), axis=0)
+
+
+class Structure:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.settings = IndexSettings.from_json(snapshot.manifest.settings)
+        self.elements = lru_cache(32)(self._elements)
+        self.files_matching = lru_cache(8)(self._files_matching)
+        self._parser, self._parsing = Parser(self.settings.reading), threading.Lock()
+
+    @cached_property
+    def tags(self) -> dict[str, list[tuple[int, int]]]:
+        """Each tag in lower case, with its segments and its number in each."""
+        tags = defaultdict(list)
+        for number, segment in enumerate(self.snapshot.segments):
+            for tag, name in enumerate(segment.tag_names):
+                tags[name.lower()].append((number, tag))
+        return dict(tags)
+
+    def has_tag(self, name: str) -> bool:
+        return name.lower() in self.tags
+
+    def similar_tags(self, name: str) -> list[str]:
+        from difflib import get_close_matches
+
+        return get_close_matches(name.lower(), self.tags, 3, 0.6)
+
+    def _elements(self, *names: str) -> SortedSpans:
+        """The elements with any of these names ("*": all) that hold words. The reference is the depth."""
+        snapshot, parts = self.snapshot, [np.empty((0, 3), np.int64)]
+        for name in self.tags if "*" in names else {name.lower() for name in names}:
+            for number, tag in self.tags.get(name, ()):
+                parts.append(snapshot.renumbered(snapshot.segments[number].extents(tag), number))
+        spans = np.concatenate(parts)
+        is_sorted = (spans[1:, 0] >= spans[:-1, 0]).all()
+        return SortedSpans(spans if is_sorted else spans[spans[:, 0].argsort(kind="stable")])
+
+    @cached_property
+    def fragments(self) -> SortedSpans:
+        """The reference is the fragment's row in its segment."""
+        parts = [np.empty((0, 3), np.int64)]
+        for number, segment in enumerate(self.snapshot.segments):
+            positions = segment.fragment_positions()
+            starts = segment.places(positions[:-1])
+            spans = np.column_stack([starts, starts + np.diff(positions), np.arange(len(starts))])
+            parts.append(self.snapshot.renumbered(spans, number))
+        return SortedSpans(np.concatenate(parts))
+
+    def _fragment_column(self, columns: list[NDArray[np.generic]]) -> NDArray[np.float64]:
+        spans = self.fragments.spans
+        first_rows = np.cumsum([0, *map(len, columns)])
+        segments = np.searchsorted(self.snapshot.bases, spans[:, 0] >> 32, "right") - 1
+        return np.concatenate([np.empty(0), *columns])[first_rows[segments] + spans[:, 2]]
+
+    @cached_property
+    def squared_norms(self) -> NDArray[np.float64]:
+        return self._fragment_column([derived.squared_norms for derived in self.snapshot.derived])
+
+    @cached_property
+    def fragment_lengths(self) -> NDArray[np.float64]:
+        return self._fragment_column([segment.fragments.column(2) for segment in self.snapshot.segments])
+
+    def fragment_idf(self, places: Ints) -> float:
+        """ln(N / n), where n of the N fragments hold one of these sorted places."""
+        rows = self.fragments.starts.searchsorted(places, "right")
+        return log(len(self.fragments.starts) / (1 + np.count_nonzero(np.diff(rows)))) if len(rows) else 0.0
+
+    @cached_property
+    def _inline_places(self) -> Ints:
+        parts = [
+            segment.places(np.flatnonzero(segment.inline_bits())) + (base << 32)
+            for segment, base in zip(self.snapshot.segments, self.snapshot.bases, strict=True)
+        ]
+        return np.concatenate([*parts, [np.iinfo(np.int64).max]])
+
+    def is_inline(self, places: Ints) -> Mask:
+        return self._inline_places[self._inline_places.searchsorted(places)] == places
+
+    def _files_matching(self, pattern: str) -> Mask:
+        catalog = self.snapshot.catalog
+        chosen = [matches(path, [pattern]) for path in catalog.paths.all()]
+        return np.array([*chosen, False])[catalog.doc_files]
+
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(InlineRule(self.settings.layout.min_inline, self.settings.layout.min_sibling))
+
+    def text(self, doc: int, vocabulary: Vocabulary | None = None) -> Text:
+        """Analyses a stored document again, which gives the positions that the index has."""
+        segment, local = self.snapshot.segment_of(doc)
+        xml, profile = segment.xml(local)
+        with self._parsing:
+            document = self._parser.parse(xml, profile)
+        return (self.vocabulary() if vocabulary is None else vocabulary).analyze(document)

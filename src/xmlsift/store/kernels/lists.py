@@ -1,0 +1,62 @@
+"""Lists of 32-bit numbers, seven bits a byte, optionally as differences from the number before."""
+
+import cython as cy
+import numpy as np
+from cython.cimports.libc.stdint import int64_t, uint8_t, uint32_t
+from cython.cimports.xmlsift.kernels.buffers import Buffer
+
+
+def write_lists(
+    owners: cy.const[uint32_t][:], values: cy.const[uint32_t][:], count: cy.int, differences: cy.bint
+) -> tuple[np.ndarray, np.ndarray]:
+    """Gathers each value into its owner's list. Returns the bytes of all the lists, and the size of each."""
+    sizes = np.zeros(count, np.int64)
+    cursors: int64_t[::1] = sizes
+    last: uint32_t[::1] = np.zeros(count, np.uint32)
+    for i in range(values.shape[0]):
+        value: uint32_t = values[i] - last[owners[i]]
+        last[owners[i]] = values[i] * differences
+        cursors[owners[i]] += (
+            1 + (value >= 1 << 7) + (value >= 1 << 14) + (value >= 1 << 21) + (value >= 1 << 28)
+        )
+    result = np.empty(sizes.sum(), np.uint8)
+    data: uint8_t[::1] = result
+    cursors = np.cumsum(sizes) - sizes
+    last[:] = 0
+    for i in range(values.shape[0]):
+        value = values[i] - last[owners[i]]
+        last[owners[i]] = values[i] * differences
+        at: int64_t = cursors[owners[i]]
+        while value >= 128:
+            data[at] = value | 128
+            value >>= 7
+            at += 1
+        data[at] = value
+        cursors[owners[i]] = at + 1
+    return result, sizes
+
+
+def read_lists(
+    data: cy.const[uint8_t][::1],
+    starts: cy.const[int64_t][:],
+    ends: cy.const[int64_t][:],
+    differences: cy.bint,
+) -> np.ndarray:
+    """The numbers of the lists that lie between these byte offsets, one list after another."""
+    result: Buffer = Buffer()
+    for i in range(min(starts.shape[0], ends.shape[0])):
+        if not 0 <= starts[i] <= ends[i] <= data.shape[0]:
+            raise IndexError("a list lies outside its data")
+        out = cy.cast(cy.pointer[uint32_t], result.reserve(4 * (ends[i] - starts[i])))
+        count: int64_t = 0
+        value: uint32_t = 0
+        shift: cy.int = 0
+        for at in range(starts[i], ends[i]):
+            value += cy.cast(uint32_t, data[at] & 127) << (shift & 31)
+            shift += 7
+            if data[at] < 128:
+                out[count] = value
+                count += 1
+                value, shift = value * differences, 0
+        result.size += 4 * count
+    return np.frombuffer(result, np.uint32)

@@ -1,0 +1,98 @@
+"""An index as it stood at one moment. Later writes do not change it."""
+
+from bisect import bisect_left
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from xmlsift.errors import DamagedIndexError
+from xmlsift.store.catalog import Catalog
+from xmlsift.store.derived import Derived, PhraseList
+from xmlsift.store.files import ArrayFile
+from xmlsift.store.kernels.collection import Collection
+from xmlsift.store.manifest import Manifest, read_manifest
+from xmlsift.store.segment import Ints, Segment
+
+
+class Snapshot:
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        self.folder, self.manifest = folder, manifest
+        self.segments = [Segment(folder, ref) for ref in manifest.segments]
+        self.derived = [Derived(folder, ref) for ref in manifest.derived]
+        self.phrases = PhraseList(folder, manifest.phrases) if manifest.phrases else None
+        self.catalog = Catalog(folder, manifest.catalog)
+        self.collection = Collection([segment.reader for segment in self.segments], self.catalog.ranks)
+        self.documents = len(self.catalog.order)
+        self.mean_length = max(self.catalog.words, 1) / max(self.documents, 1)
+
+    @classmethod
+    def open(cls, folder: Path) -> Self:
+        manifest = read_manifest(folder)
+        while True:
+            try:
+                return cls(folder, manifest)
+            except FileNotFoundError as error:
+                # A writer may have replaced the manifest, and deleted its files, since we read it.
+                stale, manifest = manifest, read_manifest(folder)
+                if manifest == stale:
+                    raise DamagedIndexError(f"{Path(error.filename).name} is missing") from None
+
+    def verify(self) -> None:
+        """Raises DamagedIndexError unless every file has its checksum."""
+        for part in (*self.segments, *self.derived, *filter(None, [self.phrases]), self.catalog):
+            part.file.verify()
+
+    @cached_property
+    def bases(self) -> list[int]:
+        """The number of each segment's first document."""
+        return np.cumsum([0, *(segment.count for segment in self.segments)]).tolist()[:-1]
+
+    def segment_of(self, doc: int) -> tuple[Segment, int]:
+        number, local = self.collection.locate(doc)
+        return self.segments[number], local
+
+    def doc_id(self, doc: int) -> str:
+        number, local = self.collection.locate(doc)
+        return self.catalog.new_id(doc) or self.segments[number].names[local]
+
+    def find(self, doc_id: str) -> int | None:
+        order = self.catalog.order.data
+        rank = bisect_left(order, doc_id, key=self.doc_id)
+        return order[rank] if rank < len(order) and self.doc_id(order[rank]) == doc_id else None
+
+    def file_of(self, doc: int) -> str:
+        return self.catalog.paths[int(self.catalog.doc_files[doc])]
+
+    def renumbered(self, spans: Ints, segment: int) -> Ints:
+        """A segment's spans by the collection's document numbers, less those of deleted documents."""
+        spans[:, :2] += self.bases[segment] << 32
+        return (
+            spans
+            if self.documents == self.collection.count
+            else spans[self.catalog.ranks[spans[:, 0] >> 32] >= 0]
+        )
+
+    def sentences_with(self, phrases: Ints) -> Ints:
+        """The places, sorted, at which the sentences that hold any of these phrases start."""
+        parts = [
+            self.renumbered(segment.places(np.sort(derived.sentences(phrases)))[:, None], number)[:, 0]
+            for number, (segment, derived) in enumerate(zip(self.segments, self.derived, strict=True))
+        ]
+        return np.concatenate([np.empty(0, np.int64), *parts])
+
+
+def find_damage(folder: Path) -> list[str]:
+    """A line for each file that is missing or is not as it was written."""
+    while True:
+        manifest, problems = read_manifest(folder), []
+        for ref in manifest.files():
+            try:
+                ArrayFile(folder, ref).verify()
+            except DamagedIndexError as error:
+                problems.append(error.args[0])
+            except FileNotFoundError:
+                problems.append(f"{ref.name} is missing")
+        if not problems or read_manifest(folder) == manifest:
+            return problems

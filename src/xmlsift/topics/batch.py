@@ -1,0 +1,98 @@
+"""Searches for many topics at once, on every core or on a cluster."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from xmlsift.errors import DamagedIndexError, UsageError, XmlsiftError
+from xmlsift.index import Index
+from xmlsift.retriever.options import ranking
+from xmlsift.topics.choices import Field, Task
+from xmlsift.topics.runs import Ranking, Run
+from xmlsift.topics.tasks import shape
+from xmlsift.topics.topic_files import Topic, read_topics
+from xmlsift.workers import Workers
+
+DEFAULT_DEPTH = 1500
+# Fewer topics than this for each worker are done before one has started.
+_TOPICS_A_WORKER = 16
+
+Topics = str | os.PathLike[str] | Mapping[str, str] | Iterable[Topic]
+
+
+@dataclass
+class BatchRun(Run):
+    problems: list[str] = field(default_factory=list)  # a line for each topic left out
+
+
+@dataclass(frozen=True)
+class _Searcher:
+    index: Index
+    k: int
+    field: Field
+    task: Task
+    with_paths: bool
+    options: dict[str, Any]
+
+    def search_all(self, topics: list[Topic]) -> list[Ranking | str]:
+        return [self._search(topic) for topic in topics]
+
+    def _search(self, topic: Topic) -> Ranking | str:
+        """The topic's results, or why it has none."""
+        text = topic.text(self.field)
+        if not text.strip():
+            return f"topic {topic.id}: it has no {self.field}"
+        syntax = "nexi" if self.field is Field.CASTITLE else "inex" if topic.inex else "plain"
+        try:
+            hits = self.index.search(text, self.k, **{"syntax": syntax, **self.options})
+        except DamagedIndexError:
+            raise
+        except XmlsiftError as error:
+            return f"topic {topic.id}: {error}"
+        docs, *others = hits.columns("doc", "offset", "length", *["path"] * self.with_paths)
+        found = Ranking(docs, hits.scores, *others)
+        return shape(found, self.task) if self.task.ranks_articles else found
+
+
+def run_topics(
+    index: Index,
+    topics: Topics,
+    k: int = DEFAULT_DEPTH,
+    *,
+    field: Field | str = Field.TITLE,
+    task: Task | str = Task.FOCUSED,
+    name: str = "xmlsift",
+    paths: bool = True,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    **options: Any,
+) -> BatchRun:
+    """`topics` is a topic file or folder, or query texts by id. `options` are those of Index.search.
+
+    A topic that cannot be read or run is named in the result's `problems`, and stops no other.
+    """
+    run = BatchRun(name, task=Task(task))
+    if isinstance(topics, str | os.PathLike):
+        topics, run.problems = read_topics(Path(topics))
+    elif isinstance(topics, Mapping):
+        topics = [Topic(str(key), **{Field(field).value: text}) for key, text in topics.items()]
+    topics = list(topics)
+    options = {key: value for key, value in options.items() if value is not None}
+    if ranking(**options).overlap and Task(task).forbids_overlap:
+        raise UsageError(f"the {task} task allows no overlap; use --task thorough")
+    options |= {Task.THOROUGH: {"overlap": True}, Task.BEST_ENTRY: {"per_doc": 1}}.get(Task(task), {})
+    index.search("", k, **{**options, "syntax": "plain"})  # a wrong option fails once, not for every topic
+
+    searcher = _Searcher(index, k, Field(field), Task(task), paths, options)
+    with Workers(workers, scheduler) as pool:
+        count = max(1, min(pool.count, len(topics) // _TOPICS_A_WORKER))
+        shares = pool.map(searcher.search_all, [topics[start::count] for start in range(count)])
+    for number, topic in enumerate(topics):
+        result = shares[number % count][number // count]
+        if isinstance(result, str):
+            run.problems.append(result)
+        else:
+            run.rankings[topic.id] = result
+    return run

@@ -23,6 +23,7 @@ COMMANDS = {
     "eval": "evaluating",
     "experiment": "experimenting",
     "keywords": "keywords",
+    "extractor": "keywords",
     "graph": "graphs",
     "similar": "graphs",
     "classify": "classifying",

@@ -108,7 +108,7 @@ class Index:
     def _phrase_book(self) -> "PhraseBook":
         from xmlsift.retriever.phrase_book import PhraseBook
 
-        return PhraseBook(self._snapshot, self._dictionary)
+        return PhraseBook(self._structure, self._dictionary)
 
     def phrases(self, word: str | None = None, n: int = 20, distinct: bool = False) -> "list[Phrase]":
         """The n (0: all) maximal frequent sequences with most support that hold a word, or any.

@@ -115,11 +115,14 @@ class Dictionary:
     def _any_term(self, keys: set[int]) -> Postings:
         return any_of([postings for key in sorted(keys) if (postings := self._postings(key)).count])
 
-    def prefix(self, start: str) -> Postings:
+    def keys_of_prefix(self, start: str) -> set[int]:
         keys = (
             forms.keys[starting_with(*forms.searchable, fold(start))] for forms in self.forms if fold(start)
         )
-        return self._any_term({key for found in keys for key in found.tolist()})
+        return {key for found in keys for key in found.tolist()}
+
+    def prefix(self, start: str) -> Postings:
+        return self._any_term(self.keys_of_prefix(start))
 
     def fuzzy(self, word: str, edits: int) -> Postings:
         found = ((forms, within_edits(*forms.searchable, fold(word), edits)) for forms in self.forms)

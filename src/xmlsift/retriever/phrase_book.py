@@ -1,8 +1,8 @@
-"""The mined phrases as people read them: words as written, without the repeats that duplication leaves."""
+"""The mined phrases as people read them. Each is quoted from a sentence that holds it, so it shows the words as
+written, stop words included, and none of the repeats and rotations that duplication leaves in its terms.
+"""
 
-from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,15 +10,16 @@ import numpy as np
 
 from xmlsift.errors import UsageError
 from xmlsift.retriever.dictionary import Dictionary
-from xmlsift.retriever.query import words_of
-from xmlsift.retriever.spans import Mask
+from xmlsift.retriever.kernels.windows import shortest_windows
+from xmlsift.retriever.query import Word, words_of
+from xmlsift.retriever.spans import POSITION, Mask
+from xmlsift.retriever.structure import Structure
 from xmlsift.store.derived import NO_WORD
 from xmlsift.store.segment import Ints, Keys
-from xmlsift.store.snapshot import Snapshot
-from xmlsift.text.kernels.characters import is_unspaced
-from xmlsift.text.terms import analyzer, find_keys, fold
+from xmlsift.text.terms import analyzer, find_keys, fold, normalize
 
-_COMPLETION_CANDIDATES = 400
+_TEXTS_AT_ONCE = 256
+_COMPLETIONS_READ = 2  # for each that is wanted
 
 
 class Phrase(NamedTuple):
@@ -28,76 +29,89 @@ class Phrase(NamedTuple):
 
 
 class PhraseBook:
-    def __init__(self, snapshot: Snapshot, dictionary: Dictionary) -> None:
-        self._list, self._dictionary = snapshot.phrases, dictionary
-        self._keys = snapshot.phrases.keys if snapshot.phrases else np.empty(0, np.uint64)
-        self._rows = snapshot.phrases.sequences.rows if snapshot.phrases else np.empty((0, 2), np.int32)
-        self._supports = snapshot.phrases.sequences.supports if snapshot.phrases else np.empty(0, np.int32)
-
-    @cached_property
-    def _words(self) -> list[tuple[str, str]]:
-        """Each word's most frequent form and its stem; empty once its documents are gone."""
-        counts = Counter[tuple[int, str, int]]()
-        for forms in self._dictionary.forms:
-            numbers = find_keys(self._keys, forms.keys)
-            rows = np.flatnonzero(numbers >= 0)
-            columns = (rows, numbers[rows], forms.languages[rows], forms.counts[rows])
-            for row, number, language, count in zip(*(column.tolist() for column in columns), strict=True):
-                counts[number, forms.written[row], language] -= count
-        words = [("", "")] * len(self._keys)
-        for (number, form, language), _ in sorted(counts.items(), key=lambda entry: (entry[1], entry[0][1])):
-            if not words[number][0]:
-                words[number] = (form, analyzer(language).stems([form])[0])
-        return words
+    def __init__(self, structure: Structure, dictionary: Dictionary) -> None:
+        self._structure, self._dictionary, phrases = structure, dictionary, structure.snapshot.phrases
+        self._keys = phrases.keys if phrases else np.empty(0, np.uint64)
+        self._rows = phrases.sequences.rows if phrases else np.empty((0, 2), np.int32)
+        self._supports = phrases.sequences.supports if phrases else np.empty(0, np.int32)
 
     def _holding(self, words: Ints | list[int]) -> Mask:
+        """Which phrases hold any of these words."""
         is_wanted = np.zeros(len(self._keys) + 1, bool)
         is_wanted[words] = True
+        is_wanted[NO_WORD] = False
         return np.logical_or.reduce([is_wanted.take(column) for column in self._rows.T])
 
-    def _numbers_of(self, forms: list[str]) -> list[int]:
-        """Of those of the words that are not stop words; NO_WORD for one that is in no phrase."""
-        entries = self._dictionary.look_up(forms)
-        keys = np.array([entries[form].key for form in forms if not entries[form].is_stop], np.uint64)
-        return find_keys(self._keys, keys).tolist()
+    def _holding_all(self, words: list[Word]) -> Mask:
+        """Stop words aside."""
+        entries = self._dictionary.look_up([word.form for word in words]).values()
+        numbers = find_keys(
+            self._keys, np.array([entry.key for entry in entries if not entry.is_stop], np.uint64)
+        )
+        return np.logical_and.reduce(
+            [np.ones(len(self._rows), bool), *(self._holding([number]) for number in numbers)]
+        )
 
-    def _by_support(self, chosen: Mask, distinct: bool) -> Iterator[Phrase]:
-        numbers, seen = np.flatnonzero(chosen), set()
-        for number in numbers[np.argsort(-self._supports[numbers], kind="stable")]:
-            words = [word for word in self._rows[number].tolist() if word != NO_WORD]
-            kept = frozenset(words)
-            if all(self._words[word][0] for word in kept) and not (
-                distinct and (len(kept) == 1 or kept in seen)
-            ):
-                seen.add(kept)
-                forms = [self._words[word][0] for word in self._undoubled(words)]
-                text = "".join(form if is_unspaced(form[0]) else f" {form} " for form in forms)
-                yield Phrase(
-                    [self._words[word][1] for word in words],
-                    " ".join(text.split()),
-                    int(self._supports[number]),
+    def _by_support(self, chosen: Mask) -> Ints:
+        numbers = np.flatnonzero(chosen)
+        return numbers[np.argsort(-self._supports[numbers], kind="stable")]
+
+    def _unlike(self, numbers: Ints) -> Iterator[int]:
+        """Skips those that are one word doubled, or that share more than half of their words with an earlier one."""
+        earlier: dict[int, list[set[int]]] = {}
+        for number in numbers:
+            words = set(self._rows[number].tolist()) - {NO_WORD}
+            others = (other for word in words for other in earlier.get(word, ()))
+            if len(words) > 1 and all(2 * len(words & other) <= len(words | other) for other in others):
+                earlier.setdefault(min(words), []).append(words)
+                yield int(number)
+
+    def _quote(self, numbers: Ints | list[int]) -> list[Phrase]:
+        """Leaves out a phrase whose sentences have all been removed since it was mined."""
+        numbers = np.asarray(numbers, np.int64)
+        places = self._structure.snapshot.first_sentences(numbers)
+        order = np.argsort(places, kind="stable")[np.count_nonzero(places < 0) :]
+        docs, starts = np.unique(places[order] >> 32, return_index=True)
+        groups = list(zip(docs.tolist(), np.split(order, starts[1:]), strict=False))
+        quoted: dict[int, Phrase] = {}
+        stems: dict[int, str] = {}
+        for at in range(0, len(groups), _TEXTS_AT_ONCE):
+            vocabulary = self._structure.vocabulary()
+            texts = [
+                (self._structure.text(doc, vocabulary), rows)
+                for doc, rows in groups[at : at + _TEXTS_AT_ONCE]
+            ]
+            words = vocabulary.words()
+            word_numbers = find_keys(self._keys, words.keys)
+            for text, rows in texts:
+                tokens, phrases = text.tokens, self._rows[numbers[rows]]
+                found = shortest_windows(
+                    word_numbers[tokens["word"]], tokens["marks"], places[rows] & POSITION, phrases
                 )
-
-    def _undoubled(self, words: list[int]) -> list[int]:
-        """`learning machine learning` is a window on a doubled phrase, which starts after its weakest link."""
-        repeated = [at for at, word in enumerate(words) if words.count(word) > 1]
-        if not repeated:
-            return words
-        assert self._list is not None
-        cycle = list(dict.fromkeys(words[repeated[0] : repeated[-1] + 1]))
-        start = min(range(len(cycle)), key=lambda at: self._list.pairs.support(cycle[at - 1], cycle[at]))  # type: ignore[union-attr]
-        return words[: repeated[0]] + cycle[start:] + cycle[:start] + words[repeated[-1] + 1 :]
+                positions = np.where(found < 0, found[:, :1], found)
+                for word, own in zip(
+                    phrases.ravel().tolist(), tokens["word"][positions].ravel().tolist(), strict=True
+                ):
+                    if word not in stems:
+                        stems[word] = analyzer(int(words.languages[own])).stems([words.forms[own]])[0]
+                extents = (tokens["start"][positions].min(axis=1), tokens["end"][positions].max(axis=1))
+                columns = (rows, phrases, *extents, self._supports[numbers[rows]])
+                for row, phrase, start, end, support in zip(
+                    *(column.tolist() for column in columns), strict=True
+                ):
+                    written = normalize(text.render(start, end)[0].partition("\n")[0])
+                    quoted[row] = Phrase(
+                        [stems[word] for word in phrase if word != NO_WORD], written, support
+                    )
+        return [quoted[row] for row in sorted(quoted)]
 
     def listing(self, text: str | None, n: int, distinct: bool) -> list[Phrase]:
         if n < 0:
             raise UsageError(f"n must be at least 0, not {n}")
-        wanted = self._numbers_of([word.form for word in words_of(text)]) if text else []
-        if NO_WORD in wanted or (text and not wanted):
-            return []
-        chosen = np.logical_and.reduce(
-            [np.ones(len(self._rows), bool), *(self._holding([word]) for word in wanted)]
+        numbers = self._by_support(self._holding_all(words_of(text or "")))
+        return self._quote(
+            list(islice(self._unlike(numbers), n or None)) if distinct else numbers[: n or None]
         )
-        return list(islice(self._by_support(chosen, distinct), n or None))
 
     def _signatures(self) -> Keys:
         """One number for each phrase's set of words."""
@@ -108,40 +122,33 @@ class PhraseBook:
     def without(self, other: "PhraseBook", n: int) -> tuple[int, list[Phrase]]:
         signatures = self._signatures()
         is_own = ~np.isin(signatures, other._signatures()) & ~np.isin(signatures, self._keys)
-        return len(np.unique(signatures[is_own])), list(islice(self._by_support(is_own, True), n))
-
-    @cached_property
-    def _bare_forms(self) -> np.ndarray:
-        return np.array([fold(form) for form, _ in self._words], np.dtypes.StringDType())
+        return len(np.unique(signatures[is_own])), self._quote(
+            list(islice(self._unlike(self._by_support(is_own)), n))
+        )
 
     def completions(self, text: str, n: int) -> list[str]:
-        """Phrases that continue the last two words typed, or else the last one."""
-        words = words_of(text)[-2:]
-        is_partial = bool(words) and text.endswith(words[-1].written)
-        found: dict[str, None] = {}
-        for tail in (words, words[1:]) if is_partial else (words[-1:],):
-            if not tail or NO_WORD in (
-                whole := self._numbers_of([word.form for word in tail[: -1 if is_partial else None]])
-            ):
-                continue
-            masks = [self._holding([word]) for word in whole]
+        """Phrases that continue the last two words typed; failing any, the last one."""
+        words = words_of(text)
+        for count in (2, 1)[len(words) < 2 :] if words else ():
+            tail = words[-count:]
+            is_partial = text.endswith(tail[-1].written)
+            chosen = self._holding_all(tail[:-1] if is_partial else tail)
             if is_partial:
-                masks.append(
-                    self._holding(
-                        np.flatnonzero(np.strings.startswith(self._bare_forms, fold(tail[-1].form)))
-                    )
-                )
-            if not masks:
-                continue
-            typed = fold(
-                "".join(word.form if word.joined else f" {word.form}" for word in tail).strip()
-            ) + " " * (not is_partial)
-            head = text[
-                : text.rindex(tail[0].written, 0, text.rindex(tail[-1].written) if len(tail) > 1 else None)
-            ]
-            for phrase in islice(
-                self._by_support(np.logical_and.reduce(masks), True), _COMPLETION_CANDIDATES
+                keys = np.fromiter(self._dictionary.keys_of_prefix(tail[-1].form), np.uint64)
+                chosen &= self._holding(find_keys(self._keys, keys))
+            start = text.rindex(tail[0].written, 0, text.rindex(tail[-1].written) if count > 1 else None)
+            typed = fold(normalize(text[start:]))
+            found: dict[str, None] = {}
+            for phrase in self._quote(
+                list(islice(self._unlike(self._by_support(chosen)), _COMPLETIONS_READ * n))
             ):
-                if fold(phrase.text).startswith(typed) and len(found) < n:
-                    found[head + phrase.text] = None
-        return list(found)
+                at = f" {fold(phrase.text)}".find(f" {typed}")
+                if (
+                    at >= 0
+                    and len(phrase.text) - at > len(typed)
+                    and len(fold(phrase.text)) == len(phrase.text)
+                ):
+                    found[text[:start] + phrase.text[at:]] = None
+            if found:
+                return list(found)[:n]
+        return []

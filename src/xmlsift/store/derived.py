@@ -69,6 +69,6 @@ class Derived:
     def _starts(self) -> Ints:
         return offsets_of(self.file["sizes"])
 
-    def sentences(self, phrases: Ints) -> NDArray[np.uint32]:
-        """Where the sentences that hold any of these phrases start, in no order and with repeats."""
+    def sentences(self, phrases: Ints) -> tuple[NDArray[np.uint32], Ints]:
+        """Where the sentences that hold each of these phrases start, and how many each phrase has."""
         return read_lists(self.file["sentences"], self._starts[phrases], self._starts[phrases + 1], True)

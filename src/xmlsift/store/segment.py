@@ -168,7 +168,7 @@ class Segment:
         for column in range(3):
             row = column * len(self.tag_names) + tag
             data = blocks.read(int(starts[row]), int(starts[row + 1]))
-            columns.append(read_lists(data, np.array([0]), np.array([len(data)]), column == 0))
+            columns.append(read_lists(data, np.array([0]), np.array([len(data)]), column == 0)[0])
         first = self.places(columns[0])
         return np.column_stack([first, first + columns[1], columns[2]])
 

@@ -77,10 +77,26 @@ class Snapshot:
     def sentences_with(self, phrases: Ints) -> Ints:
         """The places, sorted, at which the sentences that hold any of these phrases start."""
         parts = [
-            self.renumbered(segment.places(np.sort(derived.sentences(phrases)))[:, None], number)[:, 0]
+            self.renumbered(segment.places(np.sort(derived.sentences(phrases)[0]))[:, None], number)[:, 0]
             for number, (segment, derived) in enumerate(zip(self.segments, self.derived, strict=True))
         ]
         return np.concatenate([np.empty(0, np.int64), *parts])
+
+    def first_sentences(self, phrases: Ints) -> Ints:
+        """For each phrase, the place of its first sentence in the order of document ids, or -1 if it has none."""
+        none = np.iinfo(np.int64).max
+        firsts = np.full(len(phrases), none)
+        for segment, derived, base in zip(self.segments, self.derived, self.bases, strict=True):
+            positions, counts = derived.sentences(phrases)
+            places = segment.places(positions)
+            ranks = self.catalog.ranks[(places >> 32) + base].astype(np.int64)
+            ranked = np.where(ranks < 0, none, ranks << 32 | places & 0xFFFFFFFF)
+            np.minimum.at(firsts, np.repeat(np.arange(len(phrases)), counts), ranked)
+        found = firsts != none
+        firsts[found] = (
+            self.catalog.order[firsts[found] >> 32].astype(np.int64) << 32 | firsts[found] & 0xFFFFFFFF
+        )
+        return np.where(found, firsts, -1)
 
 
 def find_damage(folder: Path) -> list[str]:

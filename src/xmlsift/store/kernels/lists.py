@@ -41,9 +41,11 @@ def read_lists(
     starts: cy.const[int64_t][:],
     ends: cy.const[int64_t][:],
     differences: cy.bint,
-) -> np.ndarray:
-    """The numbers of the lists that lie between these byte offsets, one list after another."""
+) -> tuple[np.ndarray, np.ndarray]:
+    """The numbers of the lists that lie between these byte offsets, one list after another, and their counts."""
     result: Buffer = Buffer()
+    lengths = np.zeros(starts.shape[0], np.int64)
+    counts: int64_t[::1] = lengths
     for i in range(min(starts.shape[0], ends.shape[0])):
         if not 0 <= starts[i] <= ends[i] <= data.shape[0]:
             raise IndexError("a list lies outside its data")
@@ -59,4 +61,5 @@ def read_lists(
                 count += 1
                 value, shift = value * differences, 0
         result.size += 4 * count
-    return np.frombuffer(result, np.uint32)
+        counts[i] = count
+    return np.frombuffer(result, np.uint32), lengths

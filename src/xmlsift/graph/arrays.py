@@ -33,8 +33,13 @@ def largest(groups: Integers, values: Floats | Integers, count: int) -> Floats:
     return result
 
 
+def sums(groups: Integers, values: Floats | Flags, count: int = 0) -> Floats:
+    """Each group's sum."""
+    return np.bincount(groups, values, count).astype(float, copy=False)
+
+
 def best_rows(groups: Integers, scores: Floats | Integers, limit: int) -> Integers:
-    """The best `limit` rows of each group (0: all), by group and falling score. Of equals, the earlier wins."""
+    """The best `limit` rows of each group (0: all), by group and falling score. Ties keep their order."""
     order = np.lexsort((-scores, groups))
     sizes = np.bincount(groups)
     ranks = np.arange(len(order)) - np.repeat(np.cumsum(sizes) - sizes, sizes)

@@ -30,11 +30,11 @@ class Batch:
         return len(self.texts)
 
     def has(self, mark: int) -> Flags:
-        return (self.marks & mark).astype(bool)
+        return np.asarray(self.marks & mark, bool)
 
     @cached_property
     def zone(self) -> Integers:
-        return self.marks >> marks.ZONE_SHIFT & 3
+        return np.asarray(self.marks >> marks.ZONE_SHIFT & 3)
 
     @cached_property
     def sentence_number(self) -> Integers:
@@ -45,7 +45,7 @@ class Batch:
     def written(self, first: int, last: int) -> str:
         """The text from one word to another, both included."""
         start, end = sorted((int(self.start[first]), int(self.end[last])))
-        return self.texts[self.document[first]].render(start, end)[0].replace("\n", " ")
+        return self.texts[int(self.document[first])].render(start, end)[0].replace("\n", " ")
 
 
 class Nodes:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xmlsift.graph.arrays import Floats, Integers, distinct
+from xmlsift.graph.arrays import Floats, Integers, distinct, sums
 from xmlsift.graph.batch import Nodes
 from xmlsift.graph.settings import Ranking
 
@@ -26,17 +26,14 @@ def hits(nodes: Nodes) -> tuple[Floats, Floats]:
     """Authority and hub scores, each of unit length within a document."""
     source, target = simple_edges(nodes)
 
-    def gather(receivers: Integers, scores: Floats) -> Floats:
-        return np.bincount(receivers, scores, len(nodes))
-
     def unit(scores: Floats) -> Floats:
-        lengths: Floats = np.sqrt(np.bincount(nodes.document, scores * scores))
+        lengths = np.sqrt(sums(nodes.document, scores * scores))
         return scores / np.maximum(lengths, 1e-300)[nodes.document]
 
     hub: Floats = np.ones(len(nodes))
     for _ in range(HITS_ROUNDS):
-        authority = gather(target, hub[source])
-        hub = unit(gather(source, authority[target]))
+        authority = sums(target, hub[source], len(nodes))
+        hub = unit(sums(source, authority[target], len(nodes)))
     return unit(authority), hub
 
 

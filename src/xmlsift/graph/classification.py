@@ -17,6 +17,7 @@ from xmlsift.graph.distances import shared_keys, vectorize
 from xmlsift.graph.mining import edge_ends
 from xmlsift.graph.representations import Graphs, graphs_of
 from xmlsift.graph.settings import (
+    DEFAULT_CLASSIFIER,
     FOLDS,
     ClassifierSettings,
     GraphSettings,
@@ -63,8 +64,8 @@ class Classifier:
         save_model(path, _KIND, header, self.model.arrays())
 
     @classmethod
-    def load(cls, path: StrPath) -> Self:
-        def restore(header: dict[str, Any], arrays: Arrays) -> Self:
+    def load(cls, path: StrPath) -> "Classifier":
+        def restore(header: dict[str, Any], arrays: Arrays) -> Classifier:
             saved, labels = header["settings"], list(map(str, header["labels"]))
             parts = {"graph": GraphSettings(**saved["graph"]), "mining": MiningSettings(**saved["mining"])}
             settings = ClassifierSettings(**saved | parts)
@@ -102,7 +103,7 @@ class Confusion(NamedTuple):
 
 def train_classifier(
     examples: Sources,
-    settings: ClassifierSettings = ClassifierSettings(),
+    settings: ClassifierSettings = DEFAULT_CLASSIFIER,
     *,
     reading: ReadSettings | None = None,
 ) -> Classifier:
@@ -115,7 +116,7 @@ def train_classifier(
 
 def evaluate_classifier(
     examples: Sources,
-    settings: ClassifierSettings = ClassifierSettings(),
+    settings: ClassifierSettings = DEFAULT_CLASSIFIER,
     *,
     folds: int = FOLDS,
     seed: int = 0,
@@ -146,7 +147,9 @@ class _Training:
         if settings.method is Method.KNN:
             self.graphs = vectorize(corpus.batches)
         else:
-            self.graphs = vectorize(corpus.batches, shared_keys(corpus.batches, settings.mining.min_graphs))
+            least = min(settings.mining.min_graphs, int(np.bincount(self.classes).min()))
+            self.settings = replace(settings, mining=replace(settings.mining, min_graphs=least))
+            self.graphs = vectorize(corpus.batches, shared_keys(corpus.batches, least))
             growing = corpus.batches if settings.mining.max_edges != 1 else []  # else ends play no part
             self._ends = edge_ends(growing, self.graphs.keys)
         if loose:

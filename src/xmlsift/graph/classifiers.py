@@ -25,7 +25,7 @@ class Neighbours:
         return self.examples.keys
 
     def classify(self, graphs: Vectors) -> Integers:
-        """The majority of the k nearest that share a term. A tie goes to the nearer, then the larger class."""
+        """The majority of the k nearest that share a term. Ties go to the nearer, then the larger class."""
         k = min(self.settings.neighbours, len(self.classes))
         sizes = np.bincount(self.classes)
         chosen = []

@@ -13,7 +13,14 @@ from xmlsift.graph.centrality import centrality
 from xmlsift.graph.corpus import Results, Sources, read_corpus
 from xmlsift.graph.distances import Vectors, distance_blocks, vectorize
 from xmlsift.graph.representations import Graphs, graphs_of
-from xmlsift.graph.settings import ClusterSettings, Distance, GraphSettings, Ranking, require_at_least
+from xmlsift.graph.settings import (
+    DEFAULT_CLUSTERING,
+    ClusterSettings,
+    Distance,
+    GraphSettings,
+    Ranking,
+    require_at_least,
+)
 
 _MOST_ROUNDS = 100
 _DOCUMENT_KEYWORDS, _NAME_KEYWORDS = 20, 5
@@ -48,7 +55,7 @@ class _Keywords(NamedTuple):
 def cluster(
     sources: Sources,
     clusters: int,
-    settings: ClusterSettings = ClusterSettings(),
+    settings: ClusterSettings = DEFAULT_CLUSTERING,
     *,
     reading: ReadSettings | None = None,
 ) -> Clustering:
@@ -126,8 +133,8 @@ def _names(batches: list[tuple[Graphs, _Keywords]], groups: Integers) -> list[li
     forms = [form for _, found in batches for form in found.forms]
     _, term = np.unique(np.concatenate([found.key for _, found in batches]), return_inverse=True)
     _, first, holders = np.unique(group << 32 | term, return_index=True, return_counts=True)
-    scores = holders * np.log((len(groups) + 1) / np.bincount(term)[term[first]])
-    scores *= holders / np.bincount(term)[term[first]]
+    everywhere = np.bincount(term)[term[first]]
+    scores = holders * holders / everywhere * np.log((len(groups) + 1) / everywhere)
     names: list[list[str]] = [[] for _ in range(groups.max() + 1)]
     for row in first[best_rows(group[first], scores, _NAME_KEYWORDS)].tolist():
         names[group[row]].append(forms[row])

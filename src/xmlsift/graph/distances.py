@@ -1,4 +1,4 @@
-"""Distances between graphs. As vectors, mcs is the element-wise minimum, MCS the maximum, and size the sum."""
+"""Distances between many graphs. As vectors, their mcs is the element-wise minimum, and size the sum."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -6,12 +6,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from xmlsift.graph.arrays import Flags, Floats, Integers, Keys, distinct, look_up
+from xmlsift.graph.arrays import Flags, Floats, Integers, Keys, distinct, look_up, sums
 from xmlsift.graph.batch import Batch
 from xmlsift.graph.graph import distance_from_sizes
 from xmlsift.graph.kernels.overlap import common_sizes
 from xmlsift.graph.representations import Graphs, graphs_of
-from xmlsift.graph.settings import DEFAULT_DISTANCE, Distance, GraphSettings, require_at_least
+from xmlsift.graph.settings import (
+    DEFAULT_DISTANCE,
+    DEFAULT_GRAPHS,
+    NEAREST,
+    Distance,
+    GraphSettings,
+    require_at_least,
+)
 from xmlsift.text.analysis import Text, Words
 
 _BLOCK_PAIRS = 1 << 20
@@ -46,7 +53,7 @@ def vectorize(batches: Sequence[Graphs], keys: Keys | None = None) -> Vectors:
         found, columns = look_up(keys, parts.key)
         entries = parts.weight[found], (parts.graph[found], columns.astype(np.int32))
         blocks.append(sparse.csr_array(entries, shape=(batch.count, len(keys))))
-        sizes.append(np.bincount(parts.graph, parts.weight, batch.count).astype(float))
+        sizes.append(sums(parts.graph, parts.weight, batch.count))
     return Vectors(keys, sparse.vstack(blocks, format="csr"), np.concatenate(sizes))
 
 
@@ -64,11 +71,11 @@ def similar(
     text: Text,
     candidates: Sequence[Text],
     words: Words,
-    k: int = 10,
-    settings: GraphSettings = GraphSettings(),
+    k: int = NEAREST,
+    settings: GraphSettings = DEFAULT_GRAPHS,
     distance: Distance | str = DEFAULT_DISTANCE,
 ) -> list[Neighbour]:
-    """The k candidates nearest to a text, less those that share no term with it. One vocabulary analysed all."""
+    """The k candidates nearest to a text, less those that share no term. One vocabulary analysed all."""
     require_at_least(1, k=k)
     vectors = vectorize([graphs_of(settings, Batch([text, *candidates], words))])
     (((distances,), (common,)),) = distance_blocks(

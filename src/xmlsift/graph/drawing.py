@@ -35,7 +35,7 @@ def to_graphml(graph: Graph) -> str:
 
 
 def to_svg(graph: Graph) -> str:
-    """One `svg` element with no script, style sheet or id, so that a page can hold several. Text is escaped."""
+    """An `svg` element with no script, style or id, so that a page can hold several. Text is escaped."""
     rows = {key: row for row, key in enumerate(list(graph.nodes)[:MOST_DRAWN])}
     names = [_with_weight(graph.forms[key], graph.nodes[key]) for key in rows]
     labels: dict[tuple[int, int], list[str]] = defaultdict(list)

@@ -12,7 +12,7 @@ from xmlsift.graph.arrays import Floats
 from xmlsift.graph.batch import Batch
 from xmlsift.graph.corpus import Results, Sources, read_corpus
 from xmlsift.graph.representations import SECTION_NAMES, build, sections
-from xmlsift.graph.settings import DEFAULT_DISTANCE, Distance, GraphSettings, Representation
+from xmlsift.graph.settings import DEFAULT_DISTANCE, DEFAULT_GRAPHS, Distance, GraphSettings, Representation
 from xmlsift.text.analysis import Text, Words
 
 
@@ -71,12 +71,12 @@ def distance_from_sizes(
     return shares
 
 
-def graph_of(text: Text, words: Words, settings: GraphSettings = GraphSettings()) -> Graph:
+def graph_of(text: Text, words: Words, settings: GraphSettings = DEFAULT_GRAPHS) -> Graph:
     return _graphs(settings, Batch([text], words))[0]
 
 
 def graphs(
-    sources: Sources, settings: GraphSettings = GraphSettings(), *, reading: ReadSettings | None = None
+    sources: Sources, settings: GraphSettings = DEFAULT_GRAPHS, *, reading: ReadSettings | None = None
 ) -> Results[DocumentGraph]:
     return read_corpus(sources, partial(_graphs, settings), reading).results(DocumentGraph)
 

@@ -10,12 +10,12 @@ import numpy as np
 
 from xmlsift.documents.files import ReadReport, StrPath
 from xmlsift.documents.settings import ReadSettings
-from xmlsift.errors import XmlsiftError
+from xmlsift.errors import UsageError, XmlsiftError
 from xmlsift.graph.arrays import best_rows, stratified_folds
 from xmlsift.graph.centrality import centrality
 from xmlsift.graph.corpus import Sources
 from xmlsift.graph.keywords import keywords
-from xmlsift.graph.settings import FOLDS, KeywordSettings, Learner
+from xmlsift.graph.settings import DEFAULT_KEYWORDS, FOLDS, KeywordSettings, Learner
 from xmlsift.graph.supervised import KeywordModel, Summaries, read_examples, terms_of
 from xmlsift.languages import require_language
 
@@ -55,7 +55,7 @@ def read_references(path: StrPath, variants: bool = False) -> dict[str, list[Any
 def evaluate_keyphrases(
     sources: Sources,
     references: Keyphrases,
-    settings: KeywordSettings = KeywordSettings(),
+    settings: KeywordSettings = DEFAULT_KEYWORDS,
     *,
     model: KeywordModel | None = None,
     reading: ReadSettings | None = None,
@@ -93,13 +93,15 @@ def score_keyphrases(
 def evaluate_summary_words(
     sources: Sources,
     summaries: Summaries,
-    settings: KeywordSettings = KeywordSettings(),
+    settings: KeywordSettings = DEFAULT_KEYWORDS,
     *,
     model: KeywordModel | Learner | str | None = None,
     seed: int = 0,
     reading: ReadSettings | None = None,
 ) -> KeywordScores:
-    """A word is right if a summary holds it. Given a learner as `model`, it is cross-validated by document."""
+    """A word is right if a summary holds it. A learner as `model` is cross-validated by document."""
+    if settings.tagger:
+        raise UsageError("--tagger is scored only against keyphrases")
     score = model.scores if isinstance(model, KeywordModel) else partial(centrality, method=settings.method)
     examples, scores, report = read_examples(sources, summaries, reading, score)
     wanted = np.bincount(examples.document, examples.in_summary)

@@ -12,7 +12,7 @@ from xmlsift.graph.batch import Batch, Nodes
 from xmlsift.graph.centrality import centrality
 from xmlsift.graph.corpus import Results, Sources, read_corpus
 from xmlsift.graph.phrases import Candidates, Surface, candidates
-from xmlsift.graph.settings import KeywordSettings
+from xmlsift.graph.settings import DEFAULT_KEYWORDS, KeywordSettings
 from xmlsift.graph.summaries import summarize
 from xmlsift.graph.tagging import nouns_and_adjectives, tagger
 from xmlsift.languages import ENGLISH, require_language
@@ -37,7 +37,7 @@ class NodeScorer(Protocol):
 
 def keywords(
     sources: Sources,
-    settings: KeywordSettings = KeywordSettings(),
+    settings: KeywordSettings = DEFAULT_KEYWORDS,
     *,
     model: NodeScorer | None = None,
     reading: ReadSettings | None = None,
@@ -51,7 +51,7 @@ def keywords(
     return corpus.results(lambda doc, file, found: DocumentKeywords(doc, file, *found))
 
 
-def keyphrases(text: Text, words: Words, settings: KeywordSettings = KeywordSettings()) -> list[Keyword]:
+def keyphrases(text: Text, words: Words, settings: KeywordSettings = DEFAULT_KEYWORDS) -> list[Keyword]:
     """The keywords of one analysed text."""
     return _extract(settings, None, Batch([text], words))[0][0]
 
@@ -63,7 +63,8 @@ def phrase_candidates(nodes: Nodes, scores: Floats, use_tagger: bool = False) ->
     of_word[nodes.positions] = (scores / best[nodes.document])[nodes.of_word]
     if use_tagger:
         noun, adjective = nouns_and_adjectives(surface)
-        return candidates(surface, of_word, batch.is_content & (noun | adjective), batch.is_content & noun)
+        usable = batch.is_content & (noun | adjective & ~surface.common)
+        return candidates(surface, of_word, usable, usable & noun)
     return candidates(surface, of_word, batch.is_content, batch.is_content | surface.in_compound)
 
 

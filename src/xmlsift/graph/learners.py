@@ -1,4 +1,4 @@
-"""A tree, naive Bayes or an SVM on sparse rows. scikit-learn trains them; plain arrays keep and apply them."""
+"""A tree, naive Bayes or an SVM on sparse rows. scikit-learn trains them, and plain arrays keep them."""
 
 import warnings
 from typing import Any, NamedTuple

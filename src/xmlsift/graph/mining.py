@@ -58,7 +58,7 @@ def mine(graphs: Sparse, ends: Integers, classes: Integers, settings: MiningSett
     levels, all_rates = [frequent[chosen, None]], [rates[chosen]]
 
     edges, holders = frequent[promising & is_edge], holders[promising & is_edge]
-    level = np.arange(len(edges))[:, None]
+    level: Integers = np.arange(len(edges))[:, None]
     for _ in range(1, settings.max_edges):
         if not len(level):
             break

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xmlsift.documents import roles
-from xmlsift.graph.arrays import Flags, Floats, Integers, Scalar, combine, largest
+from xmlsift.graph.arrays import Flags, Floats, Integers, Scalar, combine, largest, sums
 from xmlsift.graph.batch import Batch, number_distinct
 from xmlsift.languages import LANGUAGES
 from xmlsift.text import marks
@@ -23,24 +23,29 @@ MAX_WORDS = 6
 # Beyond it, repetition tells more and the handicap of a single word fades.
 ABSTRACT_WORDS = 150
 
-# Log-odds of being a keyphrase. benchmarks/graphs.py fits them; docs/graphs.md says what each means.
+# Log-odds of being a keyphrase; docs/graphs.md explains each. benchmarks/graphs.py fits all but those of
+# markup, "marked_up" and "minor".
 WEIGHTS = {
-    "centrality": 1.0,
+    "centrality": 0.61,
     "marked_up": 1.0,
-    "whole": 1.35,
-    "delimited": 0.85,
-    "ends_clause": 0.63,
-    "before_opener": -0.69,
-    "common": -3.0,
-    "position": -0.28,
-    "in_heading": 0.11,
+    "minor": -3.0,
+    "whole": 1.29,
+    "delimited": 0.6,
+    "starts_run": 0.33,
+    "ends_clause": 0.73,
+    "before_opener": -0.62,
+    "common": -2.16,
+    "starts_common": -0.6,
+    "position": -0.29,
+    "in_heading": 0.07,
     "single": -2.36,
-    "extra_words": -0.14,
-    "last_length": 0.65,
-    "ends_compound": -1.09,
-    "number": -1.26,
-    "name": 1.32,
-    "cuts_name": -2.24,
+    "extra_words": -0.12,
+    "last_length": 0.71,
+    "tiny": -0.72,
+    "acronym": 0.52,
+    "number": -0.91,
+    "name": 1.04,
+    "cuts_name": -2.05,
 }
 _UNSPACED_LANGUAGES = ("zh", "ja", "ko", "th")
 
@@ -54,7 +59,7 @@ class Candidates(NamedTuple):
     features: dict[str, Floats]
 
     def scores(self) -> Floats:
-        return np.exp(np.dot(list(WEIGHTS.values()), [self.features[name] for name in WEIGHTS]) / 2)
+        return np.exp(np.asarray(sum(weight * self.features[name] for name, weight in WEIGHTS.items())) / 2)
 
 
 @cache
@@ -79,8 +84,10 @@ class Surface:
         self.hyphened = ~self.breaks & (gap == 1) & np.isin(characters[starts - 1], list(map(ord, "-‐‑")))
         self.in_compound = self.hyphened | _next(self.hyphened)
 
-        initials, initial = np.unique(characters[starts], return_inverse=True)
-        letters = list(map(chr, initials.tolist()))
+        outer = characters[np.concatenate([starts, starts + batch.end - batch.start - 1])]
+        codes, places = np.unique(outer, return_inverse=True)
+        letters, (initial, final) = list(map(chr, codes.tolist())), np.split(places, 2)
+        self.ends_upper = _test(str.isupper, letters)[final]
         self.capital = _test(str.isupper, letters)[initial] & ~batch.has(marks.SENTENCE)
         self.unspaced = _test(is_unspaced, letters)[initial]
 
@@ -102,36 +109,42 @@ def candidates(surface: Surface, centrality: Floats, usable: Flags, can_end: Fla
     count = np.bincount(phrase)
 
     def uses(chosen: Flags) -> Floats:
-        return np.bincount(phrase, chosen)
+        return sums(phrase, chosen)
 
     def words_with(values: Flags | Floats, start: Integers, end: Integers) -> Floats:
         before = np.concatenate([[0], np.cumsum(values)])
-        sums: Floats = before[end + 1] - before[start]
-        return sums
+        return np.asarray(before[end + 1] - before[start], float)
 
     # Whether a boundary stands before each word: a firm one, or one that only a common word makes.
     firm = surface.breaks | ~usable | ~_previous(usable) | opens_inline | _previous(closes_inline)
     loose = firm | surface.unspaced | _previous(surface.unspaced)
     opens, closes = loose | _previous(surface.common), _next(loose | surface.common, True)
-    within_name = surface.capital & _previous(surface.capital) & ~firm
+    within_name = (
+        surface.capital & _previous(surface.capital) & ~firm | inline & ~opens_inline & ~surface.breaks
+    )
     in_heading = np.isin(batch.zone, (roles.TITLE_ZONE, roles.HEADING_ZONE))
 
     start, end = first[earliest], last[earliest]
     document, length = batch.document[start], end - start + 1
+    units = words_with(~surface.hyphened, start, end)
     features = {
         "centrality": words_with(np.rint(centrality * 2**20), start, end) / 2**20 / length,
         "marked_up": np.log1p(uses(marked_up)),
+        "minor": uses(batch.zone[first] == roles.MINOR_ZONE) / count,
         "whole": np.log1p(uses(opens[first] & closes[last])),
         "delimited": np.log1p(uses(firm[first] & _next(firm, True)[last])),
+        "starts_run": uses(firm[first]) / count,
         "ends_clause": uses(_next(surface.breaks, True)[last]) / count,
         "before_opener": uses(_next(_openers(batch) & ~surface.breaks)[last]) / count,
         "common": words_with(surface.common & batch.is_content, start, end) / length,
+        "starts_common": surface.common[start].astype(float),
         "position": np.log1p((start - batch.firsts[document]) / 10),
         "in_heading": np.minimum(uses(in_heading[first]), 1),
-        "single": (length == 1) * np.minimum(1, ABSTRACT_WORDS / batch.lengths[document]) ** 2,
-        "extra_words": np.maximum(words_with(~surface.hyphened, start, end) - 2, 0),
+        "single": (units == 1) * np.minimum(1, ABSTRACT_WORDS / batch.lengths[document]) ** 2,
+        "extra_words": np.maximum(units - 2, 0),
         "last_length": np.log(np.minimum(batch.end - batch.start, 15)[end]),
-        "ends_compound": surface.hyphened[end].astype(float),
+        "tiny": ((batch.end[end] - batch.start[start] < 3) & ~surface.unspaced[start]).astype(float),
+        "acronym": ((length == 1) & surface.ends_upper[end] & surface.capital[start]).astype(float),
         "number": np.minimum(words_with(surface.digits, start, end), 1),
         "name": uses(words_with(surface.capital, first, last) == last - first + 1) / count,
         "cuts_name": uses(within_name[first] | _next(within_name)[last]) / count,
@@ -150,9 +163,9 @@ def _occurrences(
     inside_inline = batch.has(marks.INLINE) & ~opens_inline
     goes_on = _next(~surface.breaks & (usable | inside_inline))
     can_end = can_end & ~_next(surface.hyphened) | closes_inline & batch.is_content
-    first = np.flatnonzero(usable & ~surface.hyphened)
+    first = np.flatnonzero(usable & ~surface.hyphened | opens_inline)
     keys = combine(batch.key[first], batch.document[first])
-    is_plain, is_inline = np.ones(len(first), bool), opens_inline[first]
+    is_plain, is_inline = usable[first], opens_inline[first]
     found = []
     for extra in range(MAX_WORDS):
         last = first + extra
@@ -174,7 +187,7 @@ def _openers(batch: Batch) -> Flags:
 
 
 def _is_fragment(phrase: Integers, first: Integers, last: Integers, count: Integers) -> Flags:
-    """Which phrases stand mostly within one longer, repeated phrase. Without spaces, that shows a word's ends."""
+    """Which phrases stand mostly within a longer, repeated one. Without spaces, that shows a word's ends."""
     longest = np.zeros(len(count))
     for fixed in (first, last):
         order = np.argsort(fixed, kind="stable")  # uses are in order of length

@@ -35,7 +35,7 @@ class Graphs:
     label: Integers
 
     def parts(self) -> Parts:
-        return Parts(*map(np.concatenate, zip(self.nodes, self.edges, strict=True)))
+        return Parts._make(map(np.concatenate, zip(self.nodes, self.edges, strict=True)))
 
 
 def graphs_of(settings: GraphSettings, batch: Batch) -> Graphs:

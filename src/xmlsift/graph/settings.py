@@ -85,11 +85,14 @@ class GraphSettings(_Settings):
             raise UsageError(f"reach must be from 1 to 20, not {self.reach}")
 
 
+DEFAULT_GRAPHS = GraphSettings()
 DRAWN_GRAPHS = GraphSettings(nodes=30)
 HYBRID_GRAPHS = GraphSettings(Representation.SECTIONS, nodes=500)
 DEFAULT_DISTANCE = Distance.MMCSN
 DEFAULT_LEARNER = Learner.SVM
 FOLDS = 10
+NEAREST = 10  # similar documents
+SUMMARY_WORDS = 40  # how many are scored against summaries
 
 
 @dataclass(frozen=True)
@@ -111,7 +114,7 @@ class MiningSettings(_Settings):
     min_share: float = 0.005  # t: SCF must exceed it, under naive and fixed selection
     min_rate: float = 0.1  # c: CR must exceed it, under smart and fixed selection
     max_edges: int = 1
-    min_graphs: int = 2  # what one document alone holds is not frequent, however small its class
+    min_graphs: int = 2  # that hold a sub-graph, in all classes; training lowers it to the smallest class
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -135,12 +138,12 @@ class ClassifierSettings(_Settings):
 
     @property
     def graphs(self) -> GraphSettings:
-        return self.graph or (GraphSettings() if self.method is Method.KNN else HYBRID_GRAPHS)
+        return self.graph or (DEFAULT_GRAPHS if self.method is Method.KNN else HYBRID_GRAPHS)
 
 
 @dataclass(frozen=True)
 class ClusterSettings(_Settings):
-    graph: GraphSettings = GraphSettings()
+    graph: GraphSettings = GraphSettings(Representation.RELATIVE)
     distance: Distance = DEFAULT_DISTANCE
     seed: int = 0
     starts: int = 10
@@ -150,3 +153,8 @@ class ClusterSettings(_Settings):
         super().__post_init__()
         require_at_least(0, seed=self.seed)
         require_at_least(1, starts=self.starts, sample=self.sample)
+
+
+DEFAULT_KEYWORDS = KeywordSettings()
+DEFAULT_CLASSIFIER = ClassifierSettings()
+DEFAULT_CLUSTERING = ClusterSettings()

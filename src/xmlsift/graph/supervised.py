@@ -1,4 +1,4 @@
-"""Supervised keywords: a classifier on the slides' eight node features tells which words a summary will hold."""
+"""Supervised keywords: the slides' eight node features tell which words a summary will hold."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -96,8 +96,8 @@ class KeywordModel:
         save_model(path, _KIND, {"documents": self.documents}, arrays)
 
     @classmethod
-    def load(cls, path: StrPath) -> Self:
-        def restore(header: dict[str, Any], arrays: Arrays) -> Self:
+    def load(cls, path: StrPath) -> "KeywordModel":
+        def restore(header: dict[str, Any], arrays: Arrays) -> KeywordModel:
             keys, holders, cuts = arrays["keys"], arrays["holders"], arrays["cuts"]
             expect(keys.shape == holders.shape and cuts.shape == (len(FEATURES), len(_CUTS)))
             return cls(keys, holders, int(header["documents"]), cuts, restore_predictor(arrays, cuts.size, 2))
@@ -126,7 +126,7 @@ def read_examples(
 ) -> tuple[Examples, Floats, ReadReport]:
     """The nodes of the documents that have summaries, and what `score` gives each."""
     corpus = read_corpus(sources, partial(_describe, score), reading)
-    tables = []
+    tables: list[tuple[Any, ...]] = []
     described = (table for batch in corpus.batches for table in batch)
     for doc, (language, keys, features, scores) in zip(corpus.docs, described, strict=True):
         if not summaries.get(doc):

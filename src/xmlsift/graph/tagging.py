@@ -28,7 +28,7 @@ def tagger() -> Any:
 
 
 def nouns_and_adjectives(surface: Surface) -> tuple[Flags, Flags]:
-    """Which words are nouns, and which adjectives. Words in other languages than English all pass as nouns."""
+    """Which words are nouns, and which adjectives. Words that are not English all pass as nouns."""
     batch = surface.batch
     firsts = np.flatnonzero(~surface.hyphened)  # a compound is tagged as one word
     lasts = np.append(firsts, len(batch.key))[1:] - 1

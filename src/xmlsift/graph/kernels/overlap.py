@@ -1,4 +1,4 @@
-"""Sizes of maximum common sub-graphs, from an inverted index over nodes and edges (see graph/distances.py)."""
+"""Sizes of maximum common sub-graphs, from an inverted index over nodes and edges (see distances.py)."""
 
 import cython as cy
 import numpy as np

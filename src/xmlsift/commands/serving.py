@@ -1,0 +1,33 @@
+"""`search serve`."""
+
+from ipaddress import ip_address
+from typing import Annotated
+
+import typer
+
+from xmlsift.commands.console import counted, warn
+from xmlsift.commands.options import DEFAULT_INDEX, IndexFolder
+from xmlsift.index import Index
+
+
+def serve(
+    index: IndexFolder = DEFAULT_INDEX,
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free port.")] = 8000,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on.")] = "127.0.0.1",
+    allow_host: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Answer to this host name too. Repeat it for more."),
+    ] = None,
+) -> None:
+    """Serve a search page and a JSON API, until Ctrl-C.
+
+    Example: search serve --port 8000
+    """
+    from xmlsift.web.server import Server
+
+    opened = Index.open(index)
+    server = Server(opened, host, port, allow_host or [])
+    if not ip_address(server.address).is_loopback:
+        warn("warning: there is no login, so anyone who can reach this address can read every document")
+    warn(f"Serving {counted(len(opened), 'document')} at {server.url}")
+    server.run()

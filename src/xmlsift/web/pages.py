@@ -1,0 +1,110 @@
+"""The pages. They are rendered here, where the templates escape all text, and work without scripts."""
+
+from collections import defaultdict
+from typing import Any, get_args
+from urllib.parse import urlencode
+
+import jinja2
+from fastapi import APIRouter, Request
+from fastapi.responses import HTMLResponse
+
+from xmlsift.retriever import options as ranking
+from xmlsift.retriever.display import title_of
+from xmlsift.retriever.hits import Hit
+from xmlsift.web.about import keywords_of
+from xmlsift.web.live import index_for
+from xmlsift.web.parameters import MAX_PAGE_K, PAGE_K, Reading, Results
+from xmlsift.web.reading import SHADES, SHOWN, Reader, marked
+
+PER_DOC = 3
+_PHRASES_OFFERED = 12
+_ELEMENTS_SHADED = 2000
+# A browser would hide these; their pictures show that they are there.
+_CONTROLS = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n\r"}
+_SWITCHES = {"unit": get_args(ranking.Unit), "model": get_args(ranking.Model)}
+_POSITION = ("id", "offset", "length", "start", "k")
+
+router = APIRouter(include_in_schema=False)
+
+
+def _url(page: str, *kept: dict[str, Any], **changed: Any) -> str:
+    values = {name: value for part in (*kept, changed) for name, value in part.items()}
+    query = urlencode({name: value for name, value in values.items() if value is not None}, errors="replace")
+    return f"{page}?{query}" if query else page
+
+
+_templates = jinja2.Environment(
+    loader=jinja2.PackageLoader("xmlsift.web"),
+    autoescape=True,
+    auto_reload=False,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.globals |= {"url": _url, "marked": marked, "switches": _SWITCHES, "defaults": ranking.Ranking()}
+_templates.tests["yes"] = lambda value: str(value).lower() in ("1", "on", "t", "true", "y", "yes")
+
+
+def render(template: str, request: Request, status: int = 200, **values: Any) -> HTMLResponse:
+    """Templates get the URL's parameters as `here`, and those that follow a reader about as `search`."""
+    here = {name: value for name, value in request.query_params.items() if value}
+    search = {name: value for name, value in here.items() if name not in _POSITION}
+    page = _templates.get_template(template).render(here=here, search=search, **values)
+    return HTMLResponse(page.translate(_CONTROLS).encode(errors="backslashreplace"), status)
+
+
+@router.get("/")
+def results(request: Request) -> HTMLResponse:
+    asked, options = Results.read(request)
+    index = index_for(request, options.get("doc"))
+    if not asked.q.strip():
+        phrases = index.phrases(n=_PHRASES_OFFERED, distinct=True) if index.info()["phrases"] else []
+        return render("home.html", request, info=index.info(), phrases=phrases)
+    # Or one long document could fill the page.
+    per_doc = None if "doc" in options or len(index) == 1 else PER_DOC
+    hits = index.search(asked.q, asked.k, **{"per_doc": per_doc} | options)
+    groups: dict[str, list[Hit]] = defaultdict(list)
+    for hit in hits:
+        groups[hit.doc].append(hit)
+    more = min(asked.k + PAGE_K, MAX_PAGE_K) if len(hits) == asked.k < MAX_PAGE_K else None
+    return render("results.html", request, hits=hits, groups=groups, more=more, per_doc=per_doc)
+
+
+@router.get("/read")
+def read(request: Request) -> HTMLResponse:
+    asked, options = Reading.read(request)
+    index = index_for(request, asked.id)
+    # The query as the results page ran it, so that the same added terms are marked.
+    hits = index.search(asked.q, 1, **options)
+    reader = Reader(hits, hits.search.structure.number_of(asked.id), asked.offset, asked.length)
+    wording = {name: options[name] for name in ("model", "syntax") if name in options}
+    elements = index.search(
+        asked.q, _ELEMENTS_SHADED, doc=asked.id, unit="element", overlap=True, vague=True, **wording
+    )
+    window = reader.window(asked.start)
+    return render(
+        "read.html",
+        request,
+        doc=asked.id,
+        title=reader.title,
+        window=window,
+        earlier=max(0, window.start - SHOWN),
+        size=len(reader.readable),
+        focus=reader.focus,
+        lines=reader.lines(window),
+        shades=SHADES,
+        outline=reader.outline(elements),
+    )
+
+
+@router.get("/about")
+def about(request: Request, id: str) -> HTMLResponse:
+    index = index_for(request, id)
+    return render(
+        "about.html",
+        request,
+        doc=id,
+        title=title_of(index.text(id)),
+        file=index.file(id),
+        keywords=keywords_of(index, id),
+        similar=index.similar(id),
+    )

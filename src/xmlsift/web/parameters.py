@@ -1,0 +1,91 @@
+"""The parameters of a search in a URL. The ranking options come straight from retriever.options.Ranking."""
+
+from dataclasses import fields
+from functools import cache
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+from starlette.requests import Request
+
+from xmlsift.errors import UsageError
+from xmlsift.index import DEFAULT_K
+from xmlsift.retriever.hits import FIELDS
+from xmlsift.retriever.options import Ranking
+
+MAX_K = 1500
+MAX_PAGE_K = 200
+PAGE_K = 20
+
+
+class Parameters(BaseModel):
+    """A route's own parameters, and the ranking options.
+
+    FastAPI would look for each of several dozen in turn; one call on those that were sent is much quicker.
+    """
+
+    model_config = ConfigDict(extra="forbid")
+
+    @classmethod
+    def read(cls, request: Request) -> tuple[Self, dict[str, Any]]:
+        """A blank value counts as none, because that is how forms send it."""
+        sent = {name: value for name, value in request.query_params.multi_items() if value}
+        try:
+            parsed: Self = _with_ranking(cls).model_validate(sent)
+        except ValidationError as error:
+            raise UsageError(describe(error.errors())) from None
+        return parsed, {name: getattr(parsed, name) for name in sent if name not in cls.model_fields}
+
+    @classmethod
+    def openapi(cls) -> dict[str, Any]:
+        schema = _with_ranking(cls).model_json_schema()
+        return {
+            "parameters": [
+                {"name": name, "in": "query", "description": about.pop("description"), "schema": about}
+                for name, about in schema["properties"].items()
+            ]
+        }
+
+
+class Search(Parameters):
+    q: str = Field("", description="Words, with operators if you like, or NEXI.")
+    k: int = Field(DEFAULT_K, ge=1, le=MAX_K, description="How many hits.")
+    fields: str = Field(",".join(FIELDS), description="The fields of each hit, parted by commas.")
+    explain: bool = Field(False, description="Add what each word and pair added to a hit's score.")
+
+    def chosen_fields(self) -> list[str]:
+        chosen = list(dict.fromkeys(self.fields.split(",")))
+        for name in chosen:
+            if name not in FIELDS:
+                raise UsageError(f"{name!r} is not a field. They are: {', '.join(FIELDS)}")
+        return chosen
+
+
+class Results(Parameters):
+    q: str = ""
+    k: int = Field(PAGE_K, ge=1, le=MAX_PAGE_K)
+
+
+class Reading(Parameters):
+    q: str = ""
+    id: str
+    offset: int = Field(0, ge=0)  # of the hit
+    length: int = Field(0, ge=0)
+    start: int | None = Field(None, ge=0)  # the place in the readable text from which it is shown
+
+
+def describe(errors: Any) -> str:
+    """Pydantic's findings as one message."""
+    return "; ".join(
+        f"{error['loc'][-1]}: "
+        + ("no such parameter" if error["type"] == "extra_forbidden" else error["msg"])
+        for error in errors
+    )
+
+
+@cache
+def _with_ranking(own: type[Parameters]) -> Any:
+    options: dict[str, Any] = {
+        option.name: (option.type, Field(option.default, description=option.metadata["help"]))
+        for option in fields(Ranking)
+    }
+    return create_model(own.__name__, __base__=own, **options)

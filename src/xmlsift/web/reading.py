@@ -1,0 +1,165 @@
+"""A document laid out for reading: a stretch of its text, and an outline that shows where a query matches."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xmlsift.retriever import display
+from xmlsift.retriever.hits import Hits
+from xmlsift.retriever.spans import POSITION
+
+SHOWN = 40_000  # characters at a time, so that a novel opens as quickly as a note
+SHADES = 4
+MOST_SECTIONS = 300
+_LEAD = 6_000  # characters shown before a hit
+_LONG_LINE = 3_000
+_PARTS, _PART_SIZE, _LABEL = 30, 1_500, 60  # for the outline of a text without headings
+_MATCH, _HIT = 1, 2
+
+Flags = NDArray[np.uint8]
+
+
+class Piece(NamedTuple):
+    text: str
+    is_match: bool
+    in_hit: bool
+
+
+class Line(NamedTuple):
+    place: int
+    pieces: list[Piece]
+    level: int  # of a heading, from 1; otherwise 0
+    in_hit: bool  # wholly
+
+
+class Section(NamedTuple):
+    place: int
+    label: str
+    level: int
+    shade: int = 0
+
+
+def marked(text: str, highlights: Iterable[tuple[int, int]]) -> list[Piece]:
+    return _pieces(text, _flags(text, highlights))
+
+
+class Reader:
+    """A place is a position in the readable text; an offset is one in the document's text nodes."""
+
+    def __init__(self, hits: Hits, number: int, offset: int, length: int) -> None:
+        """Marks the matches of the query behind `hits`, and the hit that has this offset and length."""
+        self._text = hits.text(number)
+        self.title = display.title_of(self._text)
+        self.readable, highlights = hits.render(number, 0, self._text.document.length)
+        self._places = self._text.render(0, self._text.document.length)[1]
+        self._flags = _flags(self.readable, highlights)
+        hit = self._places_of(offset, offset + length)
+        if len(hit) == np.count_nonzero(self._places >= 0):
+            # Shading all would say nothing, so a whole document opens at its first match.
+            self.focus = highlights[0][0] if highlights else None
+        else:
+            self._flags[hit] |= _HIT
+            self.focus = int(hit.min()) if len(hit) else None
+        self._headings = self._find_headings()
+
+    def window(self, start: int | None) -> range:
+        """The places to show, from `start` or else from shortly before the hit."""
+        size = len(self.readable)
+        if start is None:
+            start = (self.focus or 0) - _LEAD if size > SHOWN else 0
+        start = self._line_start(max(0, min(start, size - 1)))
+        return range(start, size if size <= start + SHOWN + _LONG_LINE else self._line_start(start + SHOWN))
+
+    def lines(self, window: range) -> list[Line]:
+        levels = {heading.place: heading.level for heading in self._headings}
+        lines, place = [], window.start
+        for text in self.readable[window.start : window.stop].removesuffix("\n").split("\n"):
+            flags = self._flags[place : place + len(text)]
+            inside = np.flatnonzero(flags & _HIT)
+            if len(inside):
+                flags[inside[0] : inside[-1]] |= _HIT  # spaces have no offset of their own
+            in_hit = bool(len(inside) and inside[-1] - inside[0] + 1 == len(text))
+            lines.append(Line(place, _pieces(text, flags), levels.get(place, 0), in_hit))
+            place += len(text) + 1
+        return lines
+
+    def outline(self, elements: Hits) -> list[Section]:
+        """Each section is shaded by the best of these elements that lies in it, up to the next heading."""
+        sections = self._headings or self._parts()
+        if not sections or sections[0].place:
+            sections = [Section(0, "Beginning", 1), *sections]
+        tokens, starts = self._text.tokens, [section.place for section in sections]
+        words = np.minimum((elements.spans[:, :2] - [0, 1]) & POSITION, len(tokens) - 1)
+        first, last = np.searchsorted(starts, self._places[tokens["start"][words]], "right").T - 1
+        best = np.zeros(len(sections))
+        np.maximum.at(best, first[first == last], elements.scores[first == last])
+        shades = _shades(best)
+        # Of too many, those stay that match, then the outer ones, then those near the hit.
+        away = np.abs(np.array(starts) - (self.focus or 0))
+        kept = np.lexsort((away, [section.level for section in sections], -shades))[:MOST_SECTIONS]
+        return [sections[row]._replace(shade=int(shades[row])) for row in sorted(kept)]
+
+    def _places_of(self, start: int, end: int) -> NDArray[np.int32]:
+        places = self._places[start:end]
+        return places[places >= 0]
+
+    def _line_start(self, place: int) -> int:
+        """In a very long line, the place itself."""
+        low = max(0, place - _LONG_LINE)
+        return self.readable.rfind("\n", low, place) + 1 or (place if low else 0)
+
+    def _find_headings(self) -> list[Section]:
+        document, elements = self._text.document, self._text.document.elements
+        found: dict[int, Section] = {}
+        enclosing: list[tuple[int, int]] = []  # each heading's rank, and the word at which its rule ends
+        for heading in display.headings(document):
+            row = elements[heading]
+            places = self._places_of(row["start"], row["end"])
+            if not len(places):
+                continue
+            rank, stop = display.heading_level(document, heading), len(self._text.tokens)
+            if rank is None:
+                scope = elements[display.heading_scope(document, heading)]
+                rank, stop = 6 + int(scope["depth"]), int(scope["stop"])
+            enclosing = [outer for outer in enclosing if outer[0] < rank and outer[1] > row["first"]]
+            enclosing.append((rank, stop))
+            place = self._line_start(int(places[0]))
+            label = self.readable[places[0] : places.max() + 1].replace("\n", " ")
+            found.setdefault(place, Section(place, label, len(enclosing)))
+        return sorted(found.values())
+
+    def _parts(self) -> list[Section]:
+        """Even stretches, each named by its first words."""
+        size = len(self.readable)
+        places = {self._line_start(place) for place in range(0, size, max(_PART_SIZE, size // _PARTS))}
+        return [
+            Section(place, display.snippet(self.readable[place : place + 2 * _LABEL], [], _LABEL)[0], 1)
+            for place in sorted(places)
+        ]
+
+
+def _flags(text: str, highlights: Iterable[tuple[int, int]]) -> Flags:
+    flags = np.zeros(len(text), np.uint8)
+    for start, end in highlights:
+        flags[start:end] = _MATCH
+    return flags
+
+
+def _pieces(text: str, flags: Flags) -> list[Piece]:
+    cuts = [0, *(np.flatnonzero(flags[1:] != flags[:-1]) + 1).tolist(), len(text)] if text else []
+    return [
+        Piece(text[start:end], bool(flags[start] & _MATCH), bool(flags[start] & _HIT))
+        for start, end in pairwise(cuts)
+    ]
+
+
+def _shades(scores: NDArray[np.float64]) -> NDArray[np.int64]:
+    """0 for no match; the rest spread from 1 to SHADES, as the elements of one document score much alike."""
+    shades, matching = np.zeros(len(scores), np.int64), scores > 0
+    if matching.any():
+        behind = scores.max() - scores[matching]
+        shades[matching] = SHADES - np.rint((SHADES - 1) * behind / (behind.max() or 1))
+    return shades

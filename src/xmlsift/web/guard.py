@@ -24,7 +24,7 @@ _HEADERS = [
 
 
 class Guard:
-    """Refuses oversized requests, and those for another host: a site could point its own name at this server."""
+    """Refuses oversized requests, and those for other hosts: any site can point its name at this server."""
 
     def __init__(self, app: ASGIApp, hosts: Iterable[str]) -> None:
         self._app = app

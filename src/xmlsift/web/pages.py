@@ -17,7 +17,6 @@ from xmlsift.web.parameters import MAX_PAGE_K, PAGE_K, Reading, Results
 from xmlsift.web.reading import SHADES, SHOWN, Reader, marked
 
 PER_DOC = 3
-_PHRASES_OFFERED = 12
 _ELEMENTS_SHADED = 2000
 # A browser would hide these; their pictures show that they are there.
 _CONTROLS = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n\r"}
@@ -33,6 +32,14 @@ def _url(page: str, *kept: dict[str, Any], **changed: Any) -> str:
     return f"{page}?{query}" if query else page
 
 
+def _reasons(hit: Hit) -> dict[tuple[str, str], dict[str, float]]:
+    """What each word and pair added to a score, by scope."""
+    reasons: dict[tuple[str, str], dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for part in hit.explain():
+        reasons[part.text, part.kind][part.scope] += part.score
+    return reasons
+
+
 _templates = jinja2.Environment(
     loader=jinja2.PackageLoader("xmlsift.web"),
     autoescape=True,
@@ -40,7 +47,8 @@ _templates = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.globals |= {"url": _url, "marked": marked, "switches": _SWITCHES, "defaults": ranking.Ranking()}
+_templates.globals |= {"url": _url, "marked": marked, "reasons": _reasons}
+_templates.globals |= {"switches": _SWITCHES, "defaults": ranking.Ranking()}
 _templates.tests["yes"] = lambda value: str(value).lower() in ("1", "on", "t", "true", "y", "yes")
 
 
@@ -57,8 +65,7 @@ def results(request: Request) -> HTMLResponse:
     asked, options = Results.read(request)
     index = index_for(request, options.get("doc"))
     if not asked.q.strip():
-        phrases = index.phrases(n=_PHRASES_OFFERED, distinct=True) if index.info()["phrases"] else []
-        return render("home.html", request, info=index.info(), phrases=phrases)
+        return render("home.html", request, info=index.info())
     # Or one long document could fill the page.
     per_doc = None if "doc" in options or len(index) == 1 else PER_DOC
     hits = index.search(asked.q, asked.k, **{"per_doc": per_doc} | options)

@@ -15,9 +15,10 @@ SHOWN = 40_000  # characters at a time, so that a novel opens as quickly as a no
 SHADES = 4
 MOST_SECTIONS = 300
 _LEAD = 6_000  # characters shown before a hit
+_IN_SIGHT = 400  # characters that fit below the start of a hit on a small screen
 _LONG_LINE = 3_000
 _PARTS, _PART_SIZE, _LABEL = 30, 1_500, 60  # for the outline of a text without headings
-_MATCH, _HIT = 1, 2
+_MATCH, _HIT, _FOCUS = 1, 2, 4
 
 Flags = NDArray[np.uint8]
 
@@ -26,6 +27,7 @@ class Piece(NamedTuple):
     text: str
     is_match: bool
     in_hit: bool
+    is_focus: bool  # the view opens here
 
 
 class Line(NamedTuple):
@@ -57,12 +59,11 @@ class Reader:
         self._places = self._text.render(0, self._text.document.length)[1]
         self._flags = _flags(self.readable, highlights)
         hit = self._places_of(offset, offset + length)
-        if len(hit) == np.count_nonzero(self._places >= 0):
-            # Shading all would say nothing, so a whole document opens at its first match.
-            self.focus = highlights[0][0] if highlights else None
-        else:
+        if len(hit) < np.count_nonzero(self._places >= 0):  # shading all would say nothing
             self._flags[hit] |= _HIT
-            self.focus = int(hit.min()) if len(hit) else None
+        self.focus = self._opening(int(hit.min()), int(hit.max()) + 1, highlights) if len(hit) else None
+        if self.focus is not None:
+            self._flags[self.focus] |= _FOCUS
         self._headings = self._find_headings()
 
     def window(self, start: int | None) -> range:
@@ -82,7 +83,11 @@ class Reader:
             if len(inside):
                 flags[inside[0] : inside[-1]] |= _HIT  # spaces have no offset of their own
             in_hit = bool(len(inside) and inside[-1] - inside[0] + 1 == len(text))
-            lines.append(Line(place, _pieces(text, flags), levels.get(place, 0), in_hit))
+            repeats_title = not place and text == self.title and not len(inside)
+            pieces = _pieces(text, flags)
+            if repeats_title:  # which the page shows above
+                pieces = [piece._replace(text="", is_match=False) for piece in pieces]
+            lines.append(Line(place, pieces, levels.get(place, 0), in_hit))
             place += len(text) + 1
         return lines
 
@@ -90,17 +95,24 @@ class Reader:
         """Each section is shaded by the best of these elements that lies in it, up to the next heading."""
         sections = self._headings or self._parts()
         if not sections or sections[0].place:
-            sections = [Section(0, "Beginning", 1), *sections]
+            sections = [Section(0, self.title or "Beginning", 1), *sections]
         tokens, starts = self._text.tokens, [section.place for section in sections]
-        words = np.minimum((elements.spans[:, :2] - [0, 1]) & POSITION, len(tokens) - 1)
+        words = np.minimum((elements.spans[:, :2] - np.array([0, 1])) & POSITION, len(tokens) - 1)
         first, last = np.searchsorted(starts, self._places[tokens["start"][words]], "right").T - 1
         best = np.zeros(len(sections))
         np.maximum.at(best, first[first == last], elements.scores[first == last])
         shades = _shades(best)
         # Of too many, those stay that match, then the outer ones, then those near the hit.
         away = np.abs(np.array(starts) - (self.focus or 0))
-        kept = np.lexsort((away, [section.level for section in sections], -shades))[:MOST_SECTIONS]
+        kept = np.lexsort((away, np.array([section.level for section in sections]), -shades))[:MOST_SECTIONS]
         return [sections[row]._replace(shade=int(shades[row])) for row in sorted(kept)]
+
+    def _opening(self, start: int, end: int, highlights: list[tuple[int, int]]) -> int:
+        """The start of a hit; in a long one, of the stretch that the list of hits quoted."""
+        text = self.readable[start:end]
+        inside = [(low - start, high - start) for low, high in highlights if start <= low < end]
+        quoted = text.replace("\n", " ").find(display.snippet(text, inside)[0].strip("… "))
+        return start + quoted if quoted > _IN_SIGHT else start
 
     def _places_of(self, start: int, end: int) -> NDArray[np.int32]:
         places = self._places[start:end]
@@ -143,15 +155,18 @@ class Reader:
 
 def _flags(text: str, highlights: Iterable[tuple[int, int]]) -> Flags:
     flags = np.zeros(len(text), np.uint8)
+    last = 0
     for start, end in highlights:
-        flags[start:end] = _MATCH
+        joins_last = last and start == last + 1 and text[last] == " "
+        flags[last if joins_last else start : end], last = _MATCH, end
     return flags
 
 
 def _pieces(text: str, flags: Flags) -> list[Piece]:
-    cuts = [0, *(np.flatnonzero(flags[1:] != flags[:-1]) + 1).tolist(), len(text)] if text else []
+    changes = flags[1:] != flags[:-1] & (_MATCH | _HIT)  # the focus begins a piece, and does not end one
+    cuts = [0, *(np.flatnonzero(changes) + 1).tolist(), len(text)] if text else []
     return [
-        Piece(text[start:end], bool(flags[start] & _MATCH), bool(flags[start] & _HIT))
+        Piece(text[start:end], *(bool(flags[start] & flag) for flag in (_MATCH, _HIT, _FOCUS)))
         for start, end in pairwise(cuts)
     ]
 

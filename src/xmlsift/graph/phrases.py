@@ -59,7 +59,8 @@ class Candidates(NamedTuple):
     features: dict[str, Floats]
 
     def scores(self) -> Floats:
-        return np.exp(np.asarray(sum(weight * self.features[name] for name, weight in WEIGHTS.items())) / 2)
+        log_odds = sum(weight * self.features[name] for name, weight in WEIGHTS.items())
+        return np.asarray(np.exp(log_odds / 2))
 
 
 @cache

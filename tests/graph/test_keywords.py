@@ -90,7 +90,7 @@ def test_features_of_dominican():
 
 
 def test_phrases_are_shown_as_written():
-    assert "Hurricane Gilbert" in phrases(GILBERT)
+    assert "Dominican Coast" in phrases(GILBERT, 3)
     assert "state-of-the-art parsers" in phrases("We compare state-of-the-art parsers.", 2)
 
 

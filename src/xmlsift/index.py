@@ -68,18 +68,12 @@ class Index:
                 self._snapshot.verify()
             raise
 
-    def _number(self, doc: str) -> int:
-        number = self._snapshot.find(doc)
-        if number is None:
-            raise XmlsiftError(f"the index has no document {doc!r}")
-        return number
-
     def text(self, doc: str) -> Text:
         """A stored document, analysed."""
-        return self._structure.text(self._number(doc))
+        return self._structure.text(self._structure.number_of(doc))
 
     def file(self, doc: str) -> str:
-        return self._snapshot.file_of(self._number(doc))
+        return self._snapshot.file_of(self._structure.number_of(doc))
 
     def show(self, doc: str, path: str | None = None, xml: bool = False) -> str:
         """The readable text, or the original XML, of a document or of one of its elements."""
@@ -129,7 +123,7 @@ class Index:
         """The documents whose graphs are nearest to this one's."""
         from xmlsift.retriever.similar import similar
 
-        return similar(self._number(doc), k, self._structure, **options)
+        return similar(self._structure.number_of(doc), k, self._structure, **options)
 
     def info(self) -> dict[str, Any]:
         snapshot, settings = self._snapshot, self._structure.settings

@@ -36,7 +36,17 @@ class Bm25:
         search, weights, mean_length = self._search, self._weights, self._mean_length
         terms = [term.postings for term in search.query.terms]
         collection = search.structure.snapshot.collection
-        return Evidence(collection, terms, self._idfs, [], weights, mean_length, Shape(weights, mean_length))
+        return Evidence(
+            collection,
+            terms,
+            self._idfs,
+            self._idfs,
+            [],
+            0,
+            weights,
+            mean_length,
+            Shape(weights, mean_length),
+        )
 
     def collect(self, collector: Collector) -> None:
         search, candidates = self._search, self._search.candidates

@@ -13,7 +13,7 @@ from xmlsift.retriever.spans import Mask, Spans, is_covered
 from xmlsift.retriever.structure import Structure
 from xmlsift.store.segment import Ints
 
-_LONGEST_PASSAGE = 100  # words
+_SHORTEST_PASSAGE, _LONGEST_PASSAGE = 5, 100  # words
 
 
 class Kind(Enum):
@@ -57,8 +57,12 @@ class Candidates:
                 self.allowed, self.unmatched_docs = snapshot.catalog.ranks >= 0, True
         self.unmatched_spans = bool(paths) or self.unmatched_docs
         if options.file:
-            in_files = structure.files_matching(options.file)
-            self.allowed = in_files if self.allowed is None else self.allowed & in_files
+            self._allow_only(structure.files_matching(options.file))
+        if options.doc is not None:
+            self._allow_only(np.arange(snapshot.collection.count) == structure.number_of(options.doc))
+
+    def _allow_only(self, docs: Mask) -> None:
+        self.allowed = docs if self.allowed is None else self.allowed & docs
 
     def within(self, docs: Ints) -> Spans:
         """Document by document."""
@@ -80,7 +84,7 @@ class Candidates:
                 rows[structure.fragment_lengths[rows] <= max_chars] if max_chars else rows
             ]
         else:
-            spans = passages(collection, docs, self._options.passage_min, _LONGEST_PASSAGE)
+            spans = passages(collection, docs, _SHORTEST_PASSAGE, _LONGEST_PASSAGE)
         if self.tags and self.kind is not Kind.TAGGED:
             spans = spans[
                 is_covered(spans[:, 0], spans[:, 1] - 1, structure.elements(*self.tags).within(np.sort(docs)))

@@ -7,102 +7,107 @@ Pairs and elements are looked for in the `depth` articles with the best word RSV
 scores only context x (1 - w) x that word RSV, so no result depends on how many were asked for.
 """
 
+from functools import lru_cache
 from itertools import pairwise
-from math import log
+from math import expm1, log
 
 import numpy as np
 
 from xmlsift.retriever.kernels.bm25 import Weights
 from xmlsift.retriever.kernels.collector import Collector
 from xmlsift.retriever.kernels.evidence import Evidence, Shape
+from xmlsift.retriever.options import Ranking
 from xmlsift.retriever.phrase_rsv import query_pairs
 from xmlsift.retriever.scoring import Contribution, Search, article_idfs, idf
+from xmlsift.store.kernels.collection import Postings
 
-PHRASE_WEIGHT = 0.2
+
+@lru_cache(64)
+def _weights_and_shape(options: Ranking) -> tuple[Weights, Shape]:
+    zones = (options.heading_weight, options.title_weight, options.minor_weight, options.inline_weight)
+    in_hit = Weights(
+        options.hit_k1, options.hit_b, options.hit_headings, options.hit_headings, options.minor_weight
+    )
+    return Weights(options.k1, options.b, *zones), Shape(
+        in_hit,
+        mean_length=options.hit_words,
+        context=1.0 if options.unit == "article" else options.context_weight,
+        local_idf=options.local_idf,
+        surroundings=options.surroundings,
+        reach=options.reach,
+        min_words=options.min_words,
+        minor=options.minor_weight,
+    )
+
+
+def _mean_tf(postings: Postings) -> float:
+    """Smoothed. Words that carry a topic are repeated in the documents that have them; mere wording is not."""
+    return float(postings.occurrences + 2) / (postings.count + 2)
+
+
+def _hit_idf(postings: Postings, stretches: float) -> float:
+    """The idf among stretches of text of a hit's size, had the occurrences fallen at random.
+
+    Unlike the idf among articles, it tells words apart in a collection of a few long documents.
+    """
+    return idf(-stretches * expm1(-postings.occurrences / stretches), stretches) if stretches else 0.0
 
 
 class Context:
     def __init__(self, search: Search) -> None:
         self._search, options, snapshot = search, search.options, search.structure.snapshot
-        terms = search.query.terms
-        share = PHRASE_WEIGHT if options.phrase_weight is None else options.phrase_weight
-        self._idfs = [max(1 - share, 1e-9) * weight for weight in article_idfs(terms, snapshot.documents)]
-        self._pairs: list[tuple[str, int, int]] = []
-        self._links: list[tuple[int, int, int, int]] = []
-        self._pair_weights: list[float] = []
-        if share:
-            self._add_near_pairs(share * options.proximity)
-            self._add_phrase_pairs(share * options.mfs_weight)
-        zones = (options.heading_weight, options.title_weight, options.minor_weight)
-        self._article = Weights(options.k1, options.b, *zones, options.inline_weight)
-        self._context = 1.0 if search.candidates.unit == "article" else options.context_weight
-        z = options.zone_element
-        shape = Shape(
-            Weights(options.element_k1, options.element_b, zones[0] * z, zones[1] * z, zones[2]),
-            options.element_words,
-            self._context,
-            options.local_idf,
-            options.surroundings,
-            options.reach,
-            options.min_words,
-            min(1, options.minor_weight),
-        )
+        terms, share = search.query.terms, options.phrase_weight or 0.0
+        # Words keep a trace of weight even at w = 1, since they choose the articles to search for pairs.
+        word_share, stretches = max(1 - share, 1e-9), snapshot.catalog.words / options.hit_words
+        self._idfs = [
+            word_share * weight * _mean_tf(term.postings) ** options.burstiness
+            for term, weight in zip(terms, article_idfs(terms, snapshot.documents), strict=True)
+        ]
+        hit_idfs = [
+            word_share
+            * term.weight
+            * sum(_hit_idf(part, stretches) for part in term.parts or (term.postings,))
+            if term.kind == "word"
+            else 0.0
+            for term in terms
+        ]
+        self._pairs = [
+            *self._near_pairs(share * options.near_weight),
+            *self._phrase_pairs(share * options.mfs_weight),
+        ]
+        self._article, shape = _weights_and_shape(options)
+        self._context: float = shape.context
+        postings = [term.postings for term in terms]
         self._evidence = Evidence(
             snapshot.collection,
-            [term.postings for term in terms],
-            self._idfs + self._pair_weights,
-            self._links,
+            postings,
+            self._idfs,
+            hit_idfs,
+            self._pairs,
+            options.window,
             self._article,
             snapshot.mean_length,
             shape,
         )
         self._deep_docs = np.empty(0, np.int64)
 
-    def _add_pair(
-        self, kind: str, first: int, second: int, weight: float, reach: int, either_order: bool
-    ) -> None:
-        feature = len(self._idfs) + len(self._pairs)
-        self._pairs.append((kind, first, second))
-        self._pair_weights.append(weight)
-        self._links.append((first, second, reach, feature))
-        if either_order:
-            self._links.append((second, first, reach, feature))
+    def _near_pairs(self, weight: float) -> list[tuple[int, int, float, bool]]:
+        """Neighbours in the query, wherever they stand close together, in either order."""
+        neighbours = dict.fromkeys(pairwise(self._search.query.sequence)) if weight else ()
+        return [(first, second, weight, True) for first, second in neighbours if first != second]
 
-    def _add_near_pairs(self, weight: float) -> None:
-        query, options, documents = (
-            self._search.query,
-            self._search.options,
-            self._search.structure.snapshot.documents,
-        )
-        for first, second in dict.fromkeys(pairwise(query.sequence)) if weight else ():
-            if first != second:
-                a, b = (idf(query.terms[row].postings.count, documents) for row in (first, second))
-                self._add_pair(
-                    "near",
-                    first,
-                    second,
-                    weight * [min(a, b), (a + b) / 2, 3][options.near_mode],
-                    options.window,
-                    True,
-                )
-
-    def _add_phrase_pairs(self, weight: float) -> None:
-        query, options, snapshot = self._search.query, self._search.options, self._search.structure.snapshot
+    def _phrase_pairs(self, weight: float) -> list[tuple[int, int, float, bool]]:
+        """The paper's weighted query pairs, where the phrase index holds them: the rarer, the more they count."""
+        query, snapshot = self._search.query, self._search.structure.snapshot
         if not weight or snapshot.phrases is None:
-            return
+            return []
         table = snapshot.phrases.pairs
         words = [table.word(term.key) for term in query.terms]
-        for (first, second), closeness in query_pairs([query.sequence], options).items():
-            if first != second and (support := table.support(words[first], words[second])):
-                a, b = (idf(query.terms[row].postings.count, snapshot.documents) for row in (first, second))
-                rarity = [
-                    log(1 + snapshot.documents / support),
-                    min(a, b),
-                    (a + b) / 2,
-                    3,
-                    log(snapshot.catalog.words / 100 / support + 1),
-                ][options.mfs_mode]
-                self._add_pair("phrase", first, second, weight * closeness * rarity, options.mfs_reach, False)
+        return [
+            (first, second, weight * closeness * log(1 + snapshot.documents / support), False)
+            for (first, second), closeness in query_pairs([query.sequence], self._search.options).items()
+            if first != second and (support := table.support(words[first], words[second]))
+        ]
 
     def collect(self, collector: Collector) -> None:
         search, candidates, depth = self._search, self._search.candidates, self._search.options.depth
@@ -125,7 +130,10 @@ class Context:
     def explain(self, start: int, end: int, score: float) -> list[Contribution]:
         terms = self._search.query.terms
         labels = [(term.kind, term.text) for term in terms]
-        labels += [(kind, f"{terms[first].text} {terms[second].text}") for kind, first, second in self._pairs]
+        labels += [
+            ("near" if any_order else "phrase", f"{terms[first].text} {terms[second].text}")
+            for first, second, _, any_order in self._pairs
+        ]
         article, own = self._evidence.explain(start, end)
         if start >> 32 not in self._deep_docs:
             total = sum(article[: len(terms)]) or 1

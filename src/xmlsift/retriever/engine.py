@@ -90,7 +90,7 @@ class Request:
             feedback = self._collect(
                 search, MODELS[search.options.model](search), search.options.feedback_docs, 1, False
             )
-            search.query.terms += expansion_terms(search, feedback)
+            search.query.terms += expansion_terms(search, feedback.spans)
         options, kind = search.options, search.candidates.kind
         model = MODELS[options.model](search)
         if not (kind is Kind.PASSAGE or (kind is Kind.TAGGED and options.max_chars)):

@@ -1,63 +1,49 @@
 """Query expansion: the graph keywords of the best hits join the query.
 
-Three things guard against drift. A keyword must be central in two documents; a hit's say falls with its score;
-and the added terms together weigh only a share of the query.
+Three things guard against drift. The hit at rank r has a say of 1 / r; the added terms together weigh only a
+share of the query; and the context model lets them choose articles, but not the hit within an article.
 """
 
 from collections import defaultdict
-from dataclasses import replace
+from math import sqrt
 
 from xmlsift.graph.key_terms import key_terms
-from xmlsift.retriever.hits import Hits
 from xmlsift.retriever.matching import Term
-from xmlsift.retriever.options import Ranking
 from xmlsift.retriever.scoring import Search, idf
-from xmlsift.retriever.spans import POSITION
+from xmlsift.retriever.spans import POSITION, Spans
 
-import os
-
-P = lambda name, default: float(os.environ.get(name, default))
-
-
-def feedback_options(options: Ranking) -> Ranking:
-    return replace(options, per_doc=1)
+_KEYWORDS_A_HIT = 50
+_WORDS_A_HIT = 3000  # the start of a longer hit stands for it
+_REPEAT = 0.5  # the share of its weight that a keyword gets if the query already has it
 
 
-def expansion_terms(search: Search, hits: Hits) -> list[Term]:
-    structure, options = search.structure, search.options
-    snapshot, vocabulary = structure.snapshot, structure.vocabulary()
-    if not hits or not hits.scores[0]:
-        return []
-    texts = [structure.text(start >> 32, vocabulary) for start in hits.spans[:, 0].tolist()]
+def expansion_terms(search: Search, best: Spans) -> list[Term]:
+    """`best` has the best hit of each of the best documents, in order."""
+    snapshot, vocabulary = search.structure.snapshot, search.structure.vocabulary()
+    texts = [search.structure.text(start >> 32, vocabulary) for start in best[:, 0].tolist()]
     words = vocabulary.words()
+    found: dict[int, Term] = {}
     merits: dict[int, float] = defaultdict(float)
-    holders: dict[int, list[str]] = defaultdict(list)
-    for text, (start, end, _), score in zip(texts, hits.spans.tolist(), hits.scores.tolist(), strict=True):
-        first = start & POSITION
-        say = (score / hits.scores[0]) ** P("SHARP", 2)
-        if P("WHOLE", 0):
-            first, end, start = 0, 1 << 30, 0
-        keywords = key_terms(
-            text,
-            words,
-            int(P("PER", 50)),
-            positions=slice(first, first + min(end - start, int(P("MAXW", 3000)))),
-        )
-        keywords = [keyword for keyword in keywords if not keyword.form.isdigit()]
-        total = sum(keyword.score ** P("POW", 1) for keyword in keywords) or 1
-        for keyword in keywords:
-            merits[keyword.key] += say * keyword.score ** P("POW", 1) / total
-            holders[keyword.key].append(keyword.form)
-    own = {term.key: term for term in search.query.terms}
-    found = []
-    for key, forms in holders.items():
-        if len(forms) >= P("MINDOCS", 2) and (key not in own or P("OWN", 1)):
-            postings = snapshot.collection.postings(key)
-            weight = merits[key] * idf(postings.count, snapshot.documents) ** P("IDF", 1)
-            found.append(
-                Term(max(sorted(forms), key=forms.count), postings, key, weight, 1, kind="expansion")
-            )
-    chosen = sorted(found, key=lambda term: (-term.weight, term.key))[: options.feedback_terms]
-    scale = options.feedback_weight * sum(term.weight for term in search.query.terms) ** P("QPOW", 1)
-    scale /= sum(term.weight for term in chosen) or 1
-    return [replace(term, weight=term.weight * scale) for term in chosen if term.weight]
+    for rank, (text, (start, end, _)) in enumerate(zip(texts, best.tolist(), strict=True), 1):
+        first, weights = start & POSITION, {}
+        positions = slice(first, first + min(end - start, _WORDS_A_HIT))
+        for key, form, degree in key_terms(text, words, _KEYWORDS_A_HIT, positions=positions):
+            if key not in found:
+                found[key] = Term(form, snapshot.collection.postings(key), key, count=1, kind="expansion")
+            # A word that no other document has can find nothing new.
+            if (holders := found[key].postings.count) > 1:
+                weights[key] = sqrt(degree) * idf(holders, snapshot.documents)
+        total = sum(weights.values()) or 1
+        for key, weight in weights.items():
+            merits[key] += weight / total / rank
+
+    for term in search.query.terms:
+        merits[term.key] *= _REPEAT
+    chosen = sorted(filter(merits.get, merits), key=lambda key: (-merits[key], key))[
+        : search.options.feedback_terms
+    ]
+    scale = search.options.feedback_weight * sum(term.weight for term in search.query.terms)
+    total = sum(merits[key] for key in chosen)
+    for key in chosen:
+        found[key].weight = scale * merits[key] / total
+    return [found[key] for key in chosen]

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from typing import NamedTuple, TypeAlias
+from unicodedata import category
 
 import numpy as np
 
@@ -171,17 +172,25 @@ class Resolver:
 
     def _unspaced(self, run: list[Word], scope: _Scope) -> list[Condition]:
         """Where words are not parted, overlapping pairs of characters stand in for them."""
+        stretches: list[list[list[Word]]] = []  # of letters, each with its marks
+        for word in run:
+            if not (word.joined and stretches):
+                stretches.append([])
+            if not (stretches[-1] and category(word.written[0]) == "Mn"):
+                stretches[-1].append([])
+            stretches[-1][-1].append(word)
+        grams = []
+        for letters in stretches:
+            grams += [first + second for first, second in pairwise(letters)]
+            # An ideograph has a meaning by itself.
+            grams += [
+                letter for letter in letters if len(letters) == 1 or "\u3400" <= letter[0].form <= "\u9fff"
+            ]
         found: list[Condition] = []
-        for first, second in pairwise(run):
-            if second.joined:
-                words = [self._entries[first.form].postings, self._entries[second.form].postings]
-                found.append(
-                    self._add(first.form + second.form, exact_phrase(self._collection, words), scope)
-                )
-        for word, following in zip(run, [*run[1:], None], strict=True):
-            is_alone = not (word.joined and word is not run[0]) and not (following and following.joined)
-            if is_alone or "\u3400" <= word.form <= "\u9fff":  # an ideograph has a meaning by itself
-                found.append(self._add(word.form, self._entries[word.form].postings, scope))
+        for gram in grams:
+            parts = [self._entries[word.form].postings for word in gram]
+            postings = exact_phrase(self._collection, parts) if parts[1:] else parts[0]
+            found.append(self._add("".join(word.form for word in gram), postings, scope))
         return found
 
     def _word(self, word: Word, scope: _Scope) -> Postings:

@@ -13,10 +13,28 @@ Syntax = Literal["query", "plain", "nexi", "inex"]
 
 _DEFAULT_UNITS: dict[Model, Unit] = {"context": "element", "cosine": "fragment", "bm25": "article"}
 _HUGE = 10**9
+# Defaults of the context model that depend on what is returned: an element of any size, one of a given tag or a
+# fragment (which are all of about one size), or a passage.
+_DEFAULTS = {
+    "phrase_weight": (0.12, 0.12, 0.12),
+    "burstiness": (0.6, 0.0, 0.0),
+    "context_weight": (0.8, 0.4, 0.7),
+    "hit_k1": (3.0, 0.7, 0.3),
+    "hit_b": (0.4, 0.6, 0.5),
+    "hit_words": (300, 200, 20),
+    "hit_headings": (6.0, 3.0, 0.1),
+    "min_words": (20, 1, 20),
+    "local_idf": (0.0, 0.2, 4.0),
+    "surroundings": (0.0, 0.0, 0.15),
+}
 
 
 def _option(default: Any, help: str, low: float | None = None, high: float = _HUGE) -> Any:
     return field(default=default, metadata={"help": help, "range": None if low is None else (low, high)})
+
+
+def _parameter(default: float | None, help: str, high: float = _HUGE, low: float = 0) -> Any:
+    return _option(default, help, low, high)
 
 
 @dataclass(frozen=True)
@@ -29,6 +47,7 @@ class Ranking:
     max_chars: int | None = _option(None, "Return no hit longer than this.", 1)
     per_doc: int | None = _option(None, "Return at most this many hits from one document.", 1)
     file: str | None = _option(None, "Search only files that match this glob.")
+    doc: str | None = _option(None, "Search only the document with this id.")
     phrase_weight: float | None = _option(None, "The share of the phrase RSV in the score.", 0, 1)
     expand: bool = _option(False, "Add graph keywords of the best hits to the query.")
     syntax: Syntax | None = _option(
@@ -37,42 +56,39 @@ class Ranking:
     vague: bool = _option(False, "Take the paths of a NEXI query as hints, not as conditions.")
     overlap: bool = _option(False, "Allow hits that overlap.")
 
-    # Parameters of the models: `--set NAME=VALUE` in the terminal.
-    k1: float = _option(1.2, "BM25: how slowly repeats of a word stop counting.", 0)
-    b: float = _option(0.75, "BM25: how much length counts against an article.", 0, 1)
-    title_weight: float = _option(8.0, "What a word in the title counts for.", 0)
-    heading_weight: float = _option(3.0, "What a word in a heading counts for.", 0)
-    inline_weight: float = _option(
-        0.5, "What a word in an inline phrase counts for on top, in its article.", 0
+    # Parameters of the models: `--set NAME=VALUE` in the terminal. For None, see _DEFAULTS.
+    k1: float = _parameter(1.2, "How slowly repeats of a word stop counting for an article.")
+    b: float = _parameter(None, "How much its length counts against an article.", 1)
+    title_weight: float = _parameter(8.0, "What a word in the title counts for in its article.")
+    heading_weight: float = _parameter(3.0, "What a word in a heading counts for in its article.")
+    inline_weight: float = _parameter(1.0, "What a word in an inline phrase counts for on top of that.")
+    minor_weight: float = _parameter(
+        0.3, "What a word in front matter, back matter or navigation counts for.", 1
     )
-    minor_weight: float = _option(
-        0.3, "What a word in front matter, back matter or navigation counts for.", 0
+    burstiness: float = _parameter(None, "A word's idf is multiplied by its mean tf to this power.", 10)
+    depth: int = _parameter(30, "How many of the best articles are searched for pairs and elements.", low=1)
+    context_weight: float = _parameter(None, "The share of its article's score in a hit's.", 1)
+    hit_k1: float = _parameter(None, "k1 for a hit.")
+    hit_b: float = _parameter(None, "b for a hit.", 1)
+    hit_words: float = _parameter(None, "The length that hit_b takes as normal.", low=1)
+    hit_headings: float = _parameter(None, "What a word in a title or heading counts for in a hit.")
+    min_words: float = _parameter(None, "A shorter hit loses score in proportion.", low=1)
+    local_idf: float = _parameter(
+        None, "In a hit, a word's rarity within its article counts to this power.", 10
     )
-    context_weight: float = _option(0.8, "The share of its article's score in a hit's.", 0, 1)
-    element_k1: float = _option(1.2, "k1 for elements.", 0)
-    element_b: float = _option(0.3, "b for elements.", 0, 1)
-    element_words: float = _option(300, "The length that element_b takes as normal.", 1)
-    min_words: float = _option(20, "Shorter hits lose score in proportion.", 1)
-    local_idf: float = _option(0.0, "How much a word's rarity within its article counts.", 0, 1)
-    surroundings: float = _option(0.0, "The weight of the words around a passage.", 0)
-    reach: int = _option(40, "How many words on each side are a passage's surroundings.", 0)
-    zone_element: float = _option(1.0, "x", 0)
-    passage_min: int = _option(5, "x", 0)
-    proximity: float = _option(1.0, "The weight of neighbouring query words found close together.", 0)
-    window: int = _option(6, "How many positions apart such words may be.", 1, 1000)
-    mfs_weight: float = _option(1.0, "The weight of pairs from the phrase index.", 0)
-    mfs_reach: int = _option(2, "x", 0)
-    mfs_mode: int = _option(0, "x", 0)
-    near_mode: int = _option(0, "x", 0)
-    depth: int = _option(50, "How many of the best articles are searched for phrases and elements.", 1)
-    pair_decay: float = _option(
-        0.8, "A query pair's weight is this to the power of the words between them.", 0, 1
+    surroundings: float = _parameter(None, "The weight of the words around a hit.")
+    reach: int = _parameter(80, "How many words on each side those are.")
+    near_weight: float = _parameter(3.0, "What stands for the idf of neighbouring query words found close.")
+    mfs_weight: float = _parameter(1.0, "The weight of the pairs that the phrase index holds.")
+    window: int = _parameter(3, "How many positions apart the words of a pair may be.", 1000, low=1)
+    pair_decay: float = _parameter(
+        0.8, "A query pair weighs this to the power of the words between its two.", 1
     )
-    pair_gap: int = _option(5, "The most words that may stand between those of a query pair.", 0, 100)
-    inversion: float = _option(0.5, "The share of a pair's weight that the reversed pair gets.", 0)
-    feedback_docs: int = _option(10, "How many documents' hits give keywords.", 1, 1000)
-    feedback_terms: int = _option(20, "How many keywords are added.", 1, 1000)
-    feedback_weight: float = _option(0.5, "Their total weight, as a share of the query's.", 0)
+    pair_gap: int = _parameter(5, "The most words that may stand between those of a query pair.", 100)
+    inversion: float = _parameter(0.5, "The share of a query pair's weight that the reversed pair gets.")
+    feedback_docs: int = _parameter(10, "How many documents' best hits give keywords.", 1000, low=1)
+    feedback_terms: int = _parameter(40, "How many keywords are added.", 1000, low=1)
+    feedback_weight: float = _parameter(0.8, "Their total weight, as a share of the query's.")
 
     def __post_init__(self) -> None:
         require_choice("model", self.model, Model)
@@ -83,6 +99,12 @@ class Ranking:
                 require_range(
                     option.name.replace("_", "-"), getattr(self, option.name), *option.metadata["range"]
                 )
+        if self.b is None:
+            object.__setattr__(self, "b", 0.5 if self.model == "context" else 0.75)
+        column = 2 if self.unit == "passage" else int(bool(self.tag) or self.unit == "fragment")
+        for name, defaults in _DEFAULTS.items() if self.model == "context" else ():
+            if getattr(self, name) is None:
+                object.__setattr__(self, name, defaults[column])
         if self.tag and self.unit == "article":
             raise UsageError("--tag chooses elements, so it cannot go with --unit article")
 

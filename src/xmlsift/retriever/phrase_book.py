@@ -2,6 +2,7 @@
 written, stop words included, and none of the repeats and rotations that duplication leaves in its terms.
 """
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -18,6 +19,8 @@ from xmlsift.store.derived import NO_WORD
 from xmlsift.store.segment import Ints, Keys
 from xmlsift.text.terms import analyzer, find_keys, fold, normalize
 
+# Up to the next punctuation. The range lets in combining marks, which \w does not match.
+_CLAUSE = re.compile(r"[\w\u0300-\u1dff '’-]*[\w\u0300-\u1dff]")
 _TEXTS_AT_ONCE = 256
 _COMPLETIONS_READ = 2  # for each that is wanted
 
@@ -142,13 +145,12 @@ class PhraseBook:
             for phrase in self._quote(
                 list(islice(self._unlike(self._by_support(chosen)), _COMPLETIONS_READ * n))
             ):
-                at = f" {fold(phrase.text)}".find(f" {typed}")
-                if (
-                    at >= 0
-                    and len(phrase.text) - at > len(typed)
-                    and len(fold(phrase.text)) == len(phrase.text)
-                ):
-                    found[text[:start] + phrase.text[at:]] = None
+                bare = fold(phrase.text)
+                at = f" {bare}".find(f" {typed}")
+                rest = _CLAUSE.match(bare, at + len(typed))
+                if at >= 0 and rest:
+                    written = phrase.text if len(phrase.text) == len(bare) else bare
+                    found[text[:start] + written[at : rest.end()]] = None
             if found:
                 return list(found)[:n]
         return []

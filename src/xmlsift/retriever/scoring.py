@@ -60,7 +60,7 @@ class Model(Protocol):
     def explain(self, start: int, end: int, score: float) -> list[Contribution]: ...
 
 
-def idf(holders: int, total: int) -> float:
+def idf(holders: float, total: float) -> float:
     return log(1 + (total - holders + 0.5) / (holders + 0.5))
 
 

@@ -8,7 +8,7 @@ from xmlsift.graph.settings import DEFAULT_DISTANCE, GraphSettings
 from xmlsift.retriever.display import title_of
 from xmlsift.retriever.kernels.bm25 import Weights, collect_articles
 from xmlsift.retriever.kernels.collector import Collector
-from xmlsift.retriever.options import Ranking
+from xmlsift.retriever.options import ranking
 from xmlsift.retriever.scoring import idf
 from xmlsift.retriever.structure import Structure
 
@@ -34,12 +34,13 @@ def similar(
         snapshot.collection.postings(term.key) for term in key_terms(text, vocabulary.words(), _QUERY_TERMS)
     ]
     idfs = [idf(postings.count, snapshot.documents) for postings in terms]
+    textbook = ranking(model="bm25")
     best = Collector(snapshot.catalog.ranks, min(max(_CANDIDATES, 3 * k), snapshot.documents) + 1)
     collect_articles(
         snapshot.collection,
         terms,
         idfs,
-        Weights(Ranking.k1, Ranking.b),
+        Weights(textbook.k1, textbook.b),
         snapshot.mean_length,
         None,
         False,

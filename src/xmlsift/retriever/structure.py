@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from xmlsift.documents.filenames import matches
 from xmlsift.documents.parser import Parser
+from xmlsift.errors import XmlsiftError
 from xmlsift.retriever.spans import Mask, Spans, ranges
 from xmlsift.settings import IndexSettings
 from xmlsift.store.segment import Ints
@@ -45,6 +46,12 @@ class Structure:
             for tag, name in enumerate(segment.tag_names):
                 tags[name.lower()].append((number, tag))
         return dict(tags)
+
+    def number_of(self, doc: str) -> int:
+        number = self.snapshot.find(doc)
+        if number is None:
+            raise XmlsiftError(f"the index has no document {doc!r}")
+        return number
 
     def has_tag(self, name: str) -> bool:
         return name.lower() in self.tags

@@ -1,7 +1,7 @@
 """Scores the spans of one document at a time from where the query's terms, and pairs of them, occur in it."""
 
 import cython as cy
-from cython.cimports.libc.math import log
+from cython.cimports.libc.math import log, pow
 from cython.cimports.libc.stdint import int64_t, uint64_t
 from cython.cimports.xmlsift.kernels.buffers import Buffer
 from cython.cimports.xmlsift.retriever.kernels.bm25 import Weights, article_tf, saturation
@@ -18,11 +18,17 @@ MINOR_ZONE = cy.declare(cy.int, roles.MINOR_ZONE)
 
 # Features are the terms and then the pairs. `article` is what one adds to the document at hand.
 Feature = cy.struct(
-    weight=cy.double, local=cy.double, article=cy.double, tf=cy.double, count=cy.int, seen=cy.int
+    hit_weight=cy.double,
+    weight=cy.double,
+    local=cy.double,
+    article=cy.double,
+    tf=cy.double,
+    count=cy.int,
+    seen=cy.int,
 )
 Match = cy.struct(position=cy.int, feature=cy.int, zone=cy.int)
-# A pair occurs where its second term follows its first by at most `reach` positions, in one sentence.
-Link = cy.struct(feature=cy.int, reach=cy.int, next=cy.int)
+# A pair occurs where its second term follows its first by at most `window` positions, in one sentence.
+Link = cy.struct(feature=cy.int, next=cy.int)
 
 
 @cy.final
@@ -32,7 +38,7 @@ class Shape:
 
     weights: Weights
     mean_length: cy.double
-    context: cy.double
+    context = cy.declare(cy.double, visibility="readonly")
     local_idf: cy.double
     surroundings: cy.double
     reach: cy.int
@@ -76,7 +82,7 @@ class Evidence:
     touched: cy.p_int
     first_links: cy.p_int  # for each two terms, their first Link plus 1
     links: Buffer
-    longest_reach: cy.int
+    window: cy.int
 
     scratch: Buffer
     found: Buffer
@@ -93,14 +99,20 @@ class Evidence:
         collection: Collection,
         terms: list,
         weights: list,
-        links: list,
+        hit_weights: list,
+        pairs: list,
+        window: cy.int,
         article: Weights,
         mean_length: cy.double,
         shape: Shape,
     ) -> None:
-        """`weights` has one for each feature; `links`, rows of first term, second term, reach and feature."""
+        """A pair is its first term, its second, its weight, and whether it may occur in either order."""
         self.collection, self.terms, self.article, self.shape = collection, terms, article, shape
-        self.term_count, self.feature_count, self.mean_length = len(terms), len(weights), mean_length
+        self.term_count, self.feature_count, self.mean_length = (
+            len(terms),
+            len(terms) + len(pairs),
+            mean_length,
+        )
         self.memory, self.links = Buffer.__new__(Buffer), Buffer.__new__(Buffer)
         self.scratch, self.found = Buffer.__new__(Buffer), Buffer.__new__(Buffer)
         size: int64_t = (
@@ -109,16 +121,25 @@ class Evidence:
         self.features = cy.cast(cy.pointer[Feature], self.memory.zeros(size))
         self.touched = cy.cast(cy.p_int, self.features + self.feature_count)
         self.first_links = self.touched + self.feature_count + 1
-        for number in range(self.feature_count):
-            self.features[number].weight = weights[number]
-        first: cy.int
-        second: cy.int
-        for number in range(len(links)):
-            link = cy.cast(cy.pointer[Link], self.links.extend(cy.sizeof(Link)))
-            first, second, link.reach, link.feature = links[number]
-            link.next = self.first_links[first * self.term_count + second]
-            self.first_links[first * self.term_count + second] = number + 1
-            self.longest_reach = max(self.longest_reach, link.reach)
+        self.window = window if pairs else -1
+        for number in range(self.term_count):
+            self.features[number].weight, self.features[number].hit_weight = (
+                weights[number],
+                hit_weights[number],
+            )
+        for number in range(self.term_count, self.feature_count):
+            first, second, self.features[number].weight, any_order = pairs[number - self.term_count]
+            self.features[number].hit_weight = self.features[number].weight
+            self.link(first, second, number)
+            if any_order:
+                self.link(second, first, number)
+
+    @cy.cfunc
+    def link(self, first: cy.int, second: cy.int, feature: cy.int) -> cy.int:
+        head: cy.p_int = self.first_links + first * self.term_count + second
+        cy.cast(cy.pointer[Link], self.links.extend(cy.sizeof(Link)))[0] = Link(feature, head[0])
+        head[0] = self.links.size // cy.sizeof(Link)
+        return 0
 
     def collect(
         self, spans: cy.const[int64_t][:, ::1], collector: Collector, capped: cy.bint, unmatched_too: cy.bint
@@ -240,12 +261,12 @@ class Evidence:
                     )
                     self.article_score += feature.article
                     feature.tf, feature.seen = 0, False
-                feature.local = feature.weight
+                feature.local = feature.hit_weight
                 if self.shape.local_idf:
                     # A term that is all over the document says little about where in it to look.
                     stretches: cy.double = 1 + marks.length / self.shape.mean_length
                     rarity: cy.double = log(1 + stretches / feature.count) / log(1 + stretches)
-                    feature.local *= 1 - self.shape.local_idf + self.shape.local_idf * rarity
+                    feature.local *= pow(rarity, self.shape.local_idf)
         return 0
 
     @cy.cfunc
@@ -298,7 +319,7 @@ class Evidence:
             self.match_count += 1
             before: int64_t = i - 1
             cleared: cy.int = position  # no sentence starts after here
-            while before >= 0 and position - cy.cast(cy.int, merged[before] >> 32) <= self.longest_reach:
+            while before >= 0 and position - cy.cast(cy.int, merged[before] >> 32) <= self.window:
                 earlier: cy.int = merged[before] >> 32
                 number: cy.int = self.first_links[cy.cast(cy.int, merged[before]) * self.term_count + term]
                 while number and cleared > earlier and not marks_at(marks, cleared) & SENTENCE:
@@ -306,7 +327,7 @@ class Evidence:
                 while number and cleared == earlier:
                     link: cy.pointer[Link] = links + number - 1
                     pair: cy.pointer[Feature] = self.features + link.feature
-                    if 0 < position - earlier <= link.reach and pair.seen != i + 1:
+                    if position > earlier and pair.seen != i + 1:
                         pair.seen = i + 1
                         pair.count += 1
                         pair.tf += self.article.zones[zone]

@@ -59,7 +59,7 @@ def test_ranking_options_mean_what_they_mean_in_python(client, folder, options):
 
 
 def test_a_misspelt_query_gets_no_hits_and_a_suggestion(client):
-    answer = client.get("/api/search?q=zepelin").json()
+    answer = client.get("/api/search?q=zepelin&suggest=true").json()
     assert (answer["hits"], answer["suggestion"]) == ([], "zeppelin")
 
 
@@ -97,7 +97,14 @@ def test_what_is_known_of_a_document(client):
 def test_the_description_names_every_option_and_field(client):
     description = client.get("/api/openapi.json").json()
     parameters = {each["name"]: each for each in description["paths"]["/api/search"]["get"]["parameters"]}
-    assert parameters.keys() == {"q", "k", "fields", "explain", *(option.name for option in fields(Ranking))}
+    assert parameters.keys() == {
+        "q",
+        "k",
+        "fields",
+        "explain",
+        "suggest",
+        *(option.name for option in fields(Ranking)),
+    }
     assert parameters["model"]["schema"]["default"] == Ranking.model
     assert list(description["components"]["schemas"]["Hit"]["properties"]) == [*FIELDS, "explain"]
 

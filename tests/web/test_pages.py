@@ -49,9 +49,9 @@ def test_hits_are_grouped_by_document_under_their_headings(get):
     )
 
 
-@pytest.mark.parametrize("unit", ["element", "passage", "fragment"])
-def test_the_reading_view_shades_exactly_the_hit(get, index, unit):
-    hits = index.search("light of a star", 8, unit=unit, max_chars=1500)
+@pytest.mark.parametrize("options", [{"tag": "sec"}, {"tag": "link"}, {"unit": "passage"}], ids=str)
+def test_the_reading_view_shades_exactly_the_hit(get, index, options):
+    hits = index.search("light of a star", 8, **options)
     assert hits
     for hit in hits:
         page = get("/read", q="light of a star", id=hit.doc, offset=hit.offset, length=hit.length)

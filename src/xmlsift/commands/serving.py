@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from xmlsift.commands.console import counted, warn
+from xmlsift.commands.console import warn
 from xmlsift.commands.options import DEFAULT_INDEX, IndexFolder
 from xmlsift.index import Index
 
@@ -25,9 +25,8 @@ def serve(
     """
     from xmlsift.web.server import Server
 
-    opened = Index.open(index)
-    server = Server(opened, host, port, allow_host or [])
+    server = Server(Index.open(index), host, port, allow_host or [])
     if not ip_address(server.address).is_loopback:
         warn("warning: there is no login, so anyone who can reach this address can read every document")
-    warn(f"Serving {counted(len(opened), 'document')} at {server.url}")
+    warn(f"Serving {index} at {server.url}")
     server.run()

@@ -26,6 +26,7 @@ def create_app(index: Index, hosts: Iterable[str] = ()) -> ASGIApp:
         openapi_url="/api/openapi.json",
         docs_url=None,  # both viewers load their scripts from the network
         redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.index = LiveIndex(index)

@@ -51,6 +51,7 @@ class Search(Parameters):
     k: int = Field(DEFAULT_K, ge=1, le=MAX_K, description="How many hits.")
     fields: str = Field(",".join(FIELDS), description="The fields of each hit, parted by commas.")
     explain: bool = Field(False, description="Add what each word and pair added to a hit's score.")
+    suggest: bool = Field(False, description="Look for corrections of words that the index lacks.")
 
     def chosen_fields(self) -> list[str]:
         chosen = list(dict.fromkeys(self.fields.split(",")))

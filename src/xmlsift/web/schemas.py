@@ -33,7 +33,7 @@ class Hit(BaseModel):
 class Hits(BaseModel):
     hits: list[Hit]
     expansion: list[tuple[str, float]] = Field(description="The terms that `expand` added, with weights.")
-    suggestion: str | None = Field(description="The query, with words that the index lacks corrected.")
+    suggestion: str | None = Field(description="With `suggest`: the query, its spelling corrected.")
     notes: list[str] = Field(description="About tags that the query names and the index lacks.")
 
 

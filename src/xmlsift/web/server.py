@@ -1,14 +1,19 @@
 """Runs the application under uvicorn."""
 
+import asyncio
 import socket
 from collections.abc import Iterable
 
 import uvicorn
+from anyio.to_thread import current_default_thread_limiter
 
 from xmlsift.errors import XmlsiftError
 from xmlsift.index import Index
 from xmlsift.web.app import create_app
 from xmlsift.web.guard import MAX_HEADER_BYTES, MAX_URL_BYTES
+
+# Enough that a slow request holds up no other. More would only share one interpreter, and each keep a heap.
+THREADS = 3
 
 
 class Server:
@@ -44,4 +49,8 @@ class Server:
 
     def run(self) -> None:
         """Until it is interrupted."""
-        uvicorn.Server(self._config).run([self._socket])
+        asyncio.run(self._serve())
+
+    async def _serve(self) -> None:
+        current_default_thread_limiter().total_tokens = THREADS
+        await uvicorn.Server(self._config).serve([self._socket])

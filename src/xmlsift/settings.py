@@ -1,7 +1,7 @@
 """The settings that an index is built with, and keeps."""
 
 import re
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Literal, Self, get_args
 
 from xmlsift.documents.settings import ReadSettings, Selection
@@ -57,7 +57,7 @@ class Layout:
 @dataclass(frozen=True)
 class IndexSettings:
     reading: ReadSettings
-    selection: Selection = Selection()
+    selection: Selection = field(default_factory=Selection)
     layout: Layout = Layout()
     mining: Mining = Mining()
 

@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Executor, wait
 from contextlib import ExitStack
 from typing import Any, Self, TypeVar
 
@@ -15,14 +15,21 @@ from xmlsift.errors import MissingExtraError, UsageError, XmlsiftError
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
+_PR_SET_PDEATHSIG = 1
+
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _serve(parent: int) -> None:
+def _serve(parent: int, is_forked: bool) -> None:
     """Leaves Ctrl-C to the parent, and ends this worker if the parent is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if is_forked:
+        import ctypes
+
+        # A forked worker holds its parent's lock, and the watcher below must wait while a kernel runs.
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
     def watch() -> None:
         while os.getppid() == parent:
@@ -32,15 +39,21 @@ def _serve(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
+def _may_have_children() -> bool:
+    """A worker of a multiprocessing.Pool may not."""
+    return "multiprocessing" not in sys.modules or not sys.modules["multiprocessing"].current_process().daemon
+
+
 class Workers:
     """A context manager. Local processes start on first need, and never for a single task."""
 
     def __init__(self, count: int | None = None, scheduler: str | None = None) -> None:
         if count is not None and count < 1:
             raise UsageError("--workers must be at least 1")
-        self.count = count or available_cores()
+        self.count = (count or available_cores()) if _may_have_children() else 1
         self._exits = ExitStack()
         self._executor: Executor | None = None
+        self._cluster_errors: tuple[type[BaseException], ...] = ()
         self.is_cluster = scheduler is not None
         if scheduler is not None:
             self._connect(scheduler)
@@ -49,15 +62,21 @@ class Workers:
         return self
 
     def __exit__(self, error_type: object, *_: object) -> None:
-        if error_type is not None:
-            # Without this, leaving would wait for tasks whose results nobody wants.
-            for process in list((getattr(self._executor, "_processes", None) or {}).values()):
+        executor: Any = self._executor
+        if error_type is not None and (processes := getattr(executor, "_processes", None)):
+            # Without this, leaving would wait for tasks whose results nobody wants,
+            results = executor._result_queue
+            for process in list(processes.values()):
                 process.kill()
+            # or for the rest of a result that a worker was sending.
+            results._writer.close()
+        self._executor = None
         self._exits.close()
 
     def _connect(self, scheduler: str) -> None:
         try:
-            from distributed import Client
+            from distributed import Client, KilledWorker
+            from distributed.client import ClosedClientError
         except ImportError:
             raise MissingExtraError("--scheduler", "dask") from None
         try:
@@ -68,11 +87,13 @@ class Workers:
             raise XmlsiftError(f"no Dask scheduler with workers at {scheduler}: {error}") from None
         self.count = sum(client.nthreads().values())
         self._executor = client.get_executor(pure=False)
+        self._cluster_errors = (CancelledError, KilledWorker, ClosedClientError)
 
     def _start(self) -> Executor:
-        setup: dict[str, Any] = {"initializer": _serve, "initargs": (os.getpid(),)}
         # Forking costs no imports, but is safe only on Linux and with no other thread.
-        if sys.platform == "linux" and threading.active_count() == 1:
+        forks = sys.platform == "linux" and threading.active_count() == 1
+        setup: dict[str, Any] = {"initializer": _serve, "initargs": (os.getpid(), forks)}
+        if forks:
             from concurrent.futures import ProcessPoolExecutor
             from multiprocessing import get_context
 
@@ -102,6 +123,8 @@ class Workers:
                 tick()
         except BrokenExecutor:
             raise XmlsiftError("a worker process was killed, perhaps for lack of memory") from None
+        except self._cluster_errors as error:
+            raise XmlsiftError(f"the cluster could not finish a task: {error!r}") from None
 
     def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> list[Result]:
         results = dict(self.as_finished(function, tasks))

@@ -16,8 +16,10 @@ from xmlsift.errors import DamagedIndexError
 from xmlsift.indexer.progress import Beacon, Listener, Meter
 from xmlsift.indexer.segments import Written, write_segments
 from xmlsift.settings import IndexSettings
-from xmlsift.store.files import ArrayFile, FileRef
+from xmlsift.store.files import FileRef
 from xmlsift.store.folder import read_journals, write_journal
+from xmlsift.store.segment import Segment
+from xmlsift.text.terms import changed_analyzers
 from xmlsift.workers import Workers
 
 # Opening a file costs about as much as reading this many bytes.
@@ -75,17 +77,21 @@ class BatchReader:
     def _resumed(self, files: list[SourceFile]) -> list[Batch]:
         """The finished batches of an interrupted build whose files have not changed since."""
         batches, wanted = [], set(files)
-        for entry in read_journals(self.folder).values():
+        for _, entry in read_journals(self.folder):
             batch = Batch.from_json(entry)
-            if entry["settings"] == self._signature() and wanted.issuperset(batch.files):
-                try:
-                    for ref in batch.written.segments:
-                        ArrayFile(self.folder, ref).verify()
-                except (OSError, DamagedIndexError):
-                    continue
+            is_wanted = entry["settings"] == self._signature() and wanted.issuperset(batch.files)
+            if is_wanted and all(map(self._is_usable, batch.written.segments)):
                 wanted.difference_update(batch.files)
                 batches.append(batch)
-        return batches
+        return sorted(batches, key=lambda batch: batch.files[0])
+
+    def _is_usable(self, ref: FileRef) -> bool:
+        try:
+            segment = Segment(self.folder, ref)
+            segment.file.verify()
+        except (OSError, DamagedIndexError):
+            return False
+        return not changed_analyzers(segment.analyzers)
 
     def _groups(self, files: list[SourceFile], workers: int) -> list[list[SourceFile]]:
         """Groups of about equal size, a whole number for each worker, each likely to fit one segment."""

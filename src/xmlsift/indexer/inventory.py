@@ -1,6 +1,8 @@
 """What an index holds while it is being changed: its files, its segments, and which documents are alive."""
 
 from dataclasses import dataclass
+from itertools import compress, count
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
@@ -38,17 +40,20 @@ class Inventory:
     def __init__(self, folder: Path, snapshot: Snapshot | None) -> None:
         self.folder = folder
         self.parts: list[Part] = []
-        self.files: list[SourceFile] = []  # only appended to, so that rows keep their meaning
+        self.files = FileTable([], [], [], [])  # only appended to, so that rows keep their meaning
         self.changed_words = 0
+        self.is_changed = False
         if snapshot:
-            self.files = list(map(SourceFile, *snapshot.catalog.files()))
+            # A new catalog would give the damage of the old one a good checksum.
+            snapshot.catalog.file.verify()
+            self.files = snapshot.catalog.files()
             for segment, base, derived in zip(
                 snapshot.segments, snapshot.bases, snapshot.manifest.derived, strict=True
             ):
                 self.parts.append(
                     Part(segment, snapshot.catalog.doc_files[base : base + segment.count].copy(), derived)
                 )
-        self.rows = {file.path: row for row, file in enumerate(self.files)}
+        self.rows = dict(zip(self.files.paths, count()))
 
     @property
     def words(self) -> int:
@@ -59,21 +64,44 @@ class Inventory:
         return sum(int((part.doc_files != DELETED).sum()) for part in self.parts)
 
     def mark_stale(self, row: int) -> None:
-        self.files[row] = self.files[row]._replace(size=STALE)
+        self.files.sizes[row] = STALE
+
+    def compare(self, files: list[SourceFile]) -> tuple[list[SourceFile], list[str]]:
+        """Those of the files that are new or have changed, and the paths of all other files in the index.
+
+        A file keeps the longest relative path that it was ever found by, so that its id does not depend on
+        whether it was updated alone or with its folder.
+        """
+        paths, relatives, sizes, changed = self.files
+        lacking, is_other = [], [True] * len(paths)
+        for file, row in zip(files, map(self.rows.get, map(attrgetter("path"), files)), strict=True):
+            if row is None:
+                lacking.append(file)
+                continue
+            is_other[row] = False
+            if len(file.relative) > len(relatives[row]):
+                relatives[row], self.is_changed = file.relative, True
+            if sizes[row] != file.size or changed[row] != file.changed:
+                lacking.append(file._replace(relative=relatives[row]))
+        return lacking, list(compress(paths, is_other))
 
     def drop_files(self, paths: list[str]) -> int:
         """Returns the number of documents dropped."""
         rows = [self.rows.pop(path) for path in paths if path in self.rows]
+        if not rows:
+            return 0
+        self.is_changed = True
         return sum(self.drop_documents(part, np.isin(part.doc_files, rows)) for part in self.parts)
 
     def drop_documents(self, part: Part, chosen: NDArray[np.bool_]) -> int:
         self.changed_words += int(np.diff(part.segment.word_starts)[chosen].sum())
-        part.doc_files[chosen] = DELETED
+        part.doc_files[chosen], self.is_changed = DELETED, True
         return int(chosen.sum())
 
     def add_file(self, file: SourceFile) -> int:
-        self.rows[file.path] = len(self.files)
-        self.files.append(file)
+        self.rows[file.path], self.is_changed = len(self.files.paths), True
+        for column, value in zip(self.files, file, strict=False):
+            column.append(value)  # type: ignore[attr-defined]
         return self.rows[file.path]
 
     def add_segments(self, written: Written, rows: list[int] | None = None) -> list[Part]:
@@ -88,16 +116,21 @@ class Inventory:
         self.parts += added
         return added
 
+    def replace(self, group: list[Part], written: Written) -> None:
+        """The new segments take the group's place, so that the records of a file stay in order."""
+        at = self.parts.index(group[-1])
+        earlier, later = [part for part in self.parts[:at] if part not in group], self.parts[at + 1 :]
+        self.parts = earlier
+        self.add_segments(written)
+        self.parts += later
+
     def write_catalog(self) -> FileRef:
-        kept = sorted(self.rows.values())
-        new_rows = np.full(len(self.files) + 1, DELETED, np.int32)
-        new_rows[kept] = np.arange(len(kept))
+        is_kept = np.zeros(len(self.files.paths) + 1, bool)  # the last stands for DELETED
+        is_kept[np.fromiter(self.rows.values(), np.intp)] = True
+        new_rows = np.where(is_kept, np.cumsum(is_kept, dtype=np.int32) - 1, DELETED)
         doc_files = np.concatenate([np.empty(0, np.int32), *(part.doc_files for part in self.parts)])
-        columns = list(zip(*(self.files[row] for row in kept), strict=True)) or [()] * 4
-        order, renamed = self._ids(doc_files)
-        return write_catalog(
-            self.folder, FileTable(*columns[:4]), new_rows[doc_files], order, renamed, self.words
-        )
+        files = FileTable(*(list(compress(column, is_kept.data)) for column in self.files))  # type: ignore[arg-type]
+        return write_catalog(self.folder, files, new_rows[doc_files], *self._ids(doc_files), self.words)
 
     def _ids(self, doc_files: NDArray[np.int32]) -> tuple[NDArray[np.int32], dict[int, str]]:
         """The live documents in order of id, and the ids of those whose names clash."""
@@ -121,8 +154,8 @@ class Inventory:
             origins = [
                 self.parts[at].segment.origin(doc - bases[at]) for at, doc in zip(parts, docs, strict=True)
             ]
-            files = [self.files[row] for row in doc_files[docs].tolist()]
+            rows = doc_files[docs].tolist()
             ids[docs] = new = assign_ids(
-                origins, [file.relative for file in files], [file.path for file in files]
+                origins, [self.files.relatives[row] for row in rows], [self.files.paths[row] for row in rows]
             )
             renamed = dict(zip(docs, new, strict=True))

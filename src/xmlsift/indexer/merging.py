@@ -41,8 +41,7 @@ class Merger:
         ]
         tasks = [[(part.segment.file.ref, part.doc_files) for part in group] for group in groups]
         for group, written in zip(groups, workers.map(self._rewrite, tasks), strict=True):
-            inventory.parts = [part for part in inventory.parts if part not in group]
-            inventory.add_segments(written)
+            inventory.replace(group, written)
 
     def _plan(self, parts: list[Part]) -> list[list[Part]]:
         tiers = defaultdict(list)

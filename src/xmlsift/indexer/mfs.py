@@ -4,9 +4,9 @@ A sequence is frequent if at least `support` sentences hold it with at most `max
 neighbours. It is maximal if it is a subsequence of no other frequent sequence.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,9 @@ from xmlsift.workers import Workers
 MOST_SEQUENCES = 3_000_000
 _BYTES_A_SEQUENCE = 128
 _WORDS_AT_SUPPORT_ONE = 120_000
+
+# Maps one segment's sequence into the memory of the worker that calls it.
+Stream = Callable[[], NDArray[np.intc]]
 
 
 def automatic_support(words: int) -> int:
@@ -41,7 +44,7 @@ class Mined:
 class _Partition:
     """The sequences that start with some words."""
 
-    streams: list[Path]
+    streams: list[Stream]
     words: int
     first_words: range
     counts: Ints
@@ -50,7 +53,7 @@ class _Partition:
     most: int
 
     def mine(self) -> NDArray[np.intc] | None:
-        streams = [np.load(path, mmap_mode="r") for path in self.streams]
+        streams = [stream() for stream in self.streams]
         limits = (self.support, self.mining.max_gap, self.mining.max_length, self.most)
         try:
             return frequent_sequences(streams, self.words, self.first_words, self.counts, *limits)
@@ -59,9 +62,9 @@ class _Partition:
 
 
 def mine(
-    streams: list[Path], counts: Ints, mining: Mining, support: int, workers: Workers, memory: int
+    streams: list[Stream], counts: Ints, mining: Mining, support: int, workers: Workers, memory: int
 ) -> Mined:
-    """`counts` says how often each frequent word occurs in the streams."""
+    """`counts` says how often each frequent word occurs in the streams. All workers share `memory`."""
     most = MOST_SEQUENCES if mining.min_support is None else max(MOST_SEQUENCES, memory // _BYTES_A_SEQUENCE)
     ranges = _first_word_ranges(counts, workers.count, memory)
     while True:

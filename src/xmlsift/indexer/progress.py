@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from xmlsift.store.files import new_name
+from xmlsift.store.files import SCRATCH, new_name
 
 
 class Progress(NamedTuple):
@@ -24,7 +24,7 @@ class Beacon:
     """One task's end of the line."""
 
     def __init__(self, folder: Path, poll: Callable[[], None]) -> None:
-        self._path, self._sent = folder / new_name("scratch"), 0.0
+        self._path, self._sent = folder / new_name(SCRATCH), 0.0
         self._poll: Callable[[], None] | None = poll
         self._last = (0, 0)
 

@@ -105,7 +105,7 @@ class _Builder:
 
 
 def _aliases(words: Words, languages: list[int]) -> Keys:
-    """Links each accented word's bare spelling to its term, where stemming the bare spelling leads elsewhere."""
+    """Links each accented word's bare spelling to its term, where stemming that leads elsewhere."""
     aliases = [np.empty((0, 2), np.uint64)]
     for language in set(languages) - {ENGLISH}:
         rows = np.flatnonzero(words.languages == language)

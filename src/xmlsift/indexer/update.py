@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ import numpy as np
 
 from xmlsift.documents.files import Listing, ReadReport, SourceFile, StrPath, memory_file
 from xmlsift.documents.settings import ReadSettings, read_settings_file
-from xmlsift.errors import XmlsiftError
+from xmlsift.errors import UsageError, XmlsiftError
 from xmlsift.indexer.batches import Batch, BatchReader
 from xmlsift.indexer.derive import Deriver
 from xmlsift.indexer.inventory import STALE, Inventory
@@ -64,15 +64,15 @@ def build(
     paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     given = {name: value for name, value in options.items() if value is not None}
     options = {**(read_settings_file(Path(settings)) if settings else {}), **given}
+    if unfit := [name for name in documents or {} if not isinstance(name, str) or not name.isprintable()]:
+        raise UsageError(f"a document's id must be printable text, not {unfit[0]!r}")
     # Wrong options and paths must show before a folder is made.
     listing = Listing(paths, _settings_of(folder).updated(options).selection, avoid=folder)
-    files = listing.files + [memory_file(name, content) for name, content in (documents or {}).items()]
+    in_memory = [memory_file(name, content) for name, content in (documents or {}).items()]
     with _update(
         folder, options, Resources(workers, parse_size(memory), scheduler), progress, wait
     ) as update:
-        update.report += listing.report
-        update.drop_missing(listing)
-        update.read(files, listing.folders)
+        update.catch_up(listing, in_memory)
         return update.commit(remine)
 
 
@@ -91,6 +91,11 @@ def _settings_of(folder: Path) -> IndexSettings:
     return IndexSettings(ReadSettings())
 
 
+def _choice_of_documents(settings: IndexSettings) -> object:
+    """The settings that only reading the source files again can apply."""
+    return settings.reading.record, settings.reading.id, settings.selection
+
+
 @dataclass(frozen=True)
 class Resources:
     workers: int | None = None
@@ -106,22 +111,29 @@ class Resources:
 def _update(
     folder: Path, options: dict[str, Any], resources: Resources, listener: Listener | None, wait: bool
 ) -> Iterator["_Update"]:
-    with writing(folder, wait), resources.start() as workers:
+    # Workers are checked before a folder is made, and ended before it is swept.
+    with resources.start() as workers, writing(folder, wait), workers:
+        before = Snapshot.open(folder) if (folder / MANIFEST).exists() else None
         # On a cluster, each worker has the memory to itself.
         memory = resources.memory * (workers.count if workers.is_cluster else 1)
-        yield _Update(folder, options, workers, memory, listener or (lambda _: None))
+        with before.blaming_damage() if before else nullcontext():
+            yield _Update(folder, before, options, workers, memory, listener or (lambda _: None))
 
 
 class _Update:
     def __init__(
-        self, folder: Path, options: dict[str, Any], workers: Workers, memory: int, listener: Listener
-    ):
+        self,
+        folder: Path,
+        before: Snapshot | None,
+        options: dict[str, Any],
+        workers: Workers,
+        memory: int,
+        listener: Listener,
+    ) -> None:
         self.report = BuildReport()
         self._folder, self._workers, self._memory, self._listener = folder, workers, memory, listener
         self._budget = max(1, int(_SEGMENT_SHARE * memory / workers.count))
-        self._before = Snapshot.open(folder) if (folder / MANIFEST).exists() else None
-        self._inventory = Inventory(folder, self._before)
-        self._recorded = list(self._inventory.files)
+        self._before, self._inventory = before, Inventory(folder, before)
         self._old = old = _settings_of(folder)
         self._settings = new = old.updated(options)
         analysis_changed = (old.reading, old.layout) != (new.reading, new.layout)
@@ -130,21 +142,26 @@ class _Update:
             for part in self._inventory.parts
             if analysis_changed or changed_analyzers(part.segment.analyzers)
         ]
-        if (old.reading.record, old.reading.id, old.selection) != (
-            new.reading.record,
-            new.reading.id,
-            new.selection,
-        ):
+        self._rereads = _choice_of_documents(old) != _choice_of_documents(new)
+        if self._rereads:
             for row in self._inventory.rows.values():
                 self._inventory.mark_stale(row)
 
-    def drop_missing(self, listing: Listing) -> None:
-        """Drops the files that were under the listed paths and no longer are."""
+    def catch_up(self, listing: Listing, in_memory: list[SourceFile]) -> None:
+        """Reads what is new or has changed, and drops the files that have gone from the listed paths."""
+        self.report += listing.report
+        lacking, others = self._inventory.compare(listing.files + in_memory)
         roots = tuple(os.path.join(root, "") for root in listing.roots)
         unknown = tuple(os.path.join(path, "") for path in listing.unreadable)
-        gone = self._inventory.rows.keys() - {file.path for file in listing.files}
-        paths = [path for path in gone if path.startswith(roots) and not (path + os.sep).startswith(unknown)]
-        self.report.dropped += self._inventory.drop_files(paths)
+        gone = [path for path in others if path.startswith(roots) and not (path + os.sep).startswith(unknown)]
+        self.report.dropped += self._inventory.drop_files(gone)
+        if self._rereads and (waiting := len(others) - len(gone)):
+            self.report.warnings.append(
+                f"{waiting:,} files outside these paths get the new settings when they are next indexed"
+            )
+        reader = BatchReader(self._folder, self._settings, listing.folders, self._budget)
+        for batch in reader.read(lacking, self._workers, self._listener):
+            self._add(batch)
 
     def drop_by_id(self, doc_ids: list[str]) -> None:
         assert self._before is not None
@@ -156,14 +173,6 @@ class _Update:
             for row in np.unique(part.doc_files[chosen]).tolist():
                 self._inventory.mark_stale(row)
             self.report.dropped += self._inventory.drop_documents(part, chosen)
-
-    def read(self, files: list[SourceFile], roots: list[Path]) -> None:
-        inventory = self._inventory
-        known = {file.path: file[2:4] for file in inventory.files}
-        changed = [file for file in files if known.get(file.path) != file[2:4]]
-        reader = BatchReader(self._folder, self._settings, roots, self._budget)
-        for batch in reader.read(changed, self._workers, self._listener):
-            self._add(batch)
 
     def _add(self, batch: Batch) -> None:
         inventory, failed = self._inventory, set(batch.failed)
@@ -190,19 +199,18 @@ class _Update:
     def commit(self, remine: bool) -> BuildReport:
         inventory, before = self._inventory, self._before.manifest if self._before else None
         self.report.documents = inventory.documents
-        is_same = inventory.files == self._recorded and len(inventory.rows) == len(self._recorded)
-        if (
-            before
-            and is_same
-            and self._old == self._settings
-            and not (remine or self._outdated or self.report.dropped)
-        ):
+        if before and self._old == self._settings and not (inventory.is_changed or remine or self._outdated):
             return self.report
 
         changed_words = inventory.changed_words + (before.changed_words if before else 0)
         remine = remine or bool(self._outdated) or self._old.mining != self._settings.mining
         remine = remine or before is None or changed_words >= _REMINE_SHARE * before.mined_words
         self._listener(Progress("merging"))
+        if remine:
+            # Damage in a segment would pass into the new phrases unseen.
+            for part in inventory.parts:
+                if part.derived:
+                    part.segment.file.verify()
         outdated = [
             part for part in inventory.parts if part in self._outdated or (remine and part.has_deletions)
         ]
@@ -210,7 +218,7 @@ class _Update:
 
         self._listener(Progress("mining"))
         segments = [part.segment.file.ref for part in inventory.parts]
-        deriver = Deriver(self._folder, segments, self._settings.mining)
+        deriver = Deriver(self._folder, segments, self._settings.mining, self._budget)
         if before is None or remine:
             phrases, derived = deriver.afresh(self._workers, self._memory)
             mined_words, changed_words = inventory.words, 0

@@ -1,6 +1,6 @@
 """The catalog: which documents are alive, their ids and their order, and the files that they came from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,10 +16,10 @@ DELETED = -1
 class FileTable(NamedTuple):
     """A column for each field of documents.files.SourceFile."""
 
-    paths: Sequence[str]
-    relatives: Sequence[str]
-    sizes: Sequence[int]
-    changed: Sequence[int]
+    paths: list[str]
+    relatives: list[str]
+    sizes: list[int]
+    changed: list[int]
 
 
 def write_catalog(

@@ -1,5 +1,6 @@
-"""What depends on the whole collection: the phrase list, and each segment's phrase postings and cosine norms."""
+"""What depends on the whole collection: the phrases, and each segment's phrase postings and norms."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -51,12 +52,23 @@ class PhraseList:
         return Sequences(self.file["words"].T, self.file["supports"])
 
 
+# Some phrases' numbers, and rows of: a place among those, and where a sentence that holds that phrase starts.
+Matches = tuple[Ints, NDArray[np.uint32]]
+
+
 def write_derived(
-    folder: Path, squared_norms: NDArray[np.float32], matches: NDArray[np.uint32], phrase_count: int
+    folder: Path, squared_norms: NDArray[np.float32], matches: Iterable[Matches], phrase_count: int
 ) -> FileRef:
-    """`matches` has rows of a phrase's number and the position at which a sentence that holds it starts."""
-    data, sizes = write_lists(matches[:, 0], matches[:, 1], phrase_count, True)
-    arrays = {"squared_norms": squared_norms, "sentences": data, "sizes": Compressed(sizes.astype(np.uint32))}
+    """`matches` come in the order of the phrases, and only one lot is held at a time."""
+    sizes = np.zeros(phrase_count, np.uint32)
+
+    def lists() -> Iterator[NDArray[np.uint8]]:
+        for numbers, rows in matches:
+            data, sizes[numbers] = write_lists(rows[:, 0], rows[:, 1], len(numbers), True)
+            del rows
+            yield data
+
+    arrays = {"squared_norms": squared_norms, "sentences": lists(), "sizes": Compressed(sizes)}
     return write_file(folder, "derived", arrays, {})
 
 

@@ -5,6 +5,7 @@ import mmap
 import os
 import zlib
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from xmlsift.errors import DamagedIndexError
 
 _ALIGNMENT = 8
 _FOOTER = 8  # the length of the table of contents, and its checksum
+SCRATCH = "scratch"  # the kind of file that lasts only as long as one write
 
 
 class FileRef(NamedTuple):
@@ -47,35 +49,64 @@ def decompress(data: Any, size: int) -> bytes:
     raise DamagedIndexError("compressed data cannot be read")
 
 
+def _bytes_of(array: NDArray[Any]) -> NDArray[np.uint8]:
+    return np.ascontiguousarray(array).reshape(-1).view(np.uint8)
+
+
+def _encode(value: Any) -> tuple[NDArray[Any], NDArray[np.uint8]]:
+    """The array that a value stands for, and the bytes that store it."""
+    if isinstance(value, Compressed):
+        # Like bytes of the numbers compress better side by side.
+        planes = _bytes_of(value.array).reshape(-1, value.array.itemsize).T
+        return value.array, np.frombuffer(compress(planes.tobytes()), np.uint8)
+    array = value if isinstance(value, np.ndarray) else np.frombuffer(value, np.uint8)
+    return array, _bytes_of(array)
+
+
 def write_file(folder: Path, kind: str, arrays: Mapping[str, Any], facts: Mapping[str, Any]) -> FileRef:
-    """Writes arrays (or bytes) and small JSON facts to a new file, and syncs it."""
+    """Writes arrays (or bytes, whole or from an iterator) and JSON facts to a new file, and syncs it."""
     name, contents, size, checksum = new_name(kind), {}, 0, 0
     with open(folder / name, "xb") as file:
 
-        def put(data: Any) -> None:
+        def put(data: Any) -> int:
             nonlocal size, checksum
             size += file.write(data)
-            checksum = zlib.crc32(data, checksum)
+            checksum = 0 if kind == SCRATCH else zlib.crc32(data, checksum)
+            return len(data)
 
         for key, value in arrays.items():
-            array = value.array if isinstance(value, Compressed) else value
-            array = (
-                np.ascontiguousarray(array)
-                if isinstance(array, np.ndarray)
-                else np.frombuffer(array, np.uint8)
-            )
-            data = array.reshape(-1).view(np.uint8)
-            if isinstance(value, Compressed):
-                # Like bytes of the numbers compress better side by side.
-                data = np.frombuffer(compress(data.reshape(-1, array.itemsize).T.tobytes()), np.uint8)
-            contents[key] = [size, len(data), array.dtype.str, array.shape, isinstance(value, Compressed)]
-            put(data)
+            start = size
+            if isinstance(value, Iterator):
+                length = sum(map(put, value))
+                contents[key] = [start, length, "|u1", [length], False]
+            else:
+                array, data = _encode(value)
+                contents[key] = [
+                    start,
+                    put(data),
+                    array.dtype.str,
+                    array.shape,
+                    isinstance(value, Compressed),
+                ]
             put(bytes(-size % _ALIGNMENT))
         table = json.dumps({"arrays": contents, "facts": facts}).encode()
         put(table + len(table).to_bytes(4, "little") + zlib.crc32(table).to_bytes(4, "little"))
-        file.flush()
-        os.fsync(file.fileno())
+        if kind != SCRATCH:
+            file.flush()
+            os.fsync(file.fileno())
     return FileRef(name, size, checksum)
+
+
+def _allow_more_files(descriptor: int) -> None:
+    """Each mapping keeps a file open, and a large index needs more than most systems allow by default."""
+    spare = os.dup(descriptor)  # the lowest free number, which tells how many are taken
+    os.close(spare)
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 < soft < 2 * spare:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (2 * soft if hard < 0 else min(2 * soft, hard), hard))
 
 
 class ArrayFile(Mapping[str, NDArray[Any]]):
@@ -87,6 +118,7 @@ class ArrayFile(Mapping[str, NDArray[Any]]):
             size = os.fstat(file.fileno()).st_size
             if size != ref.size:
                 raise DamagedIndexError(f"{ref.name} has {size:,} bytes, not {ref.size:,}")
+            _allow_more_files(file.fileno())
             self._memory = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         length = int.from_bytes(self._memory[-_FOOTER:-4], "little")
         table = self._memory[-_FOOTER - length : -_FOOTER]
@@ -102,7 +134,7 @@ class ArrayFile(Mapping[str, NDArray[Any]]):
         if is_compressed:
             width = np.dtype(dtype).itemsize
             planes = np.frombuffer(decompress(data, width * int(np.prod(shape))), np.uint8)
-            data = np.ascontiguousarray(planes.reshape(width, -1).T)
+            data = np.stack(list(planes.reshape(width, -1)), axis=1)
         return data.view(dtype).reshape(shape)
 
     def __iter__(self) -> Iterator[str]:

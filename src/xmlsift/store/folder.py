@@ -1,6 +1,6 @@
 """Writing to an index folder: one writer at a time, who touches only xmlsift's own files."""
 
-import json
+import errno
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,42 +11,56 @@ import filelock
 
 from xmlsift.errors import XmlsiftError
 from xmlsift.store.files import new_name
-from xmlsift.store.manifest import FORMAT, MANIFEST, read_manifest, write_atomically
+from xmlsift.store.manifest import MANIFEST, read_manifest, read_record, write_record
 
 _LOCK = "xmlsift.lock"
 _OWN_FILE = re.compile(r"[0-9a-f]{16}\.(segment|derived|phrases|catalog|journal|scratch)")
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @contextmanager
 def writing(folder: Path, wait: bool = False) -> Iterator[None]:
-    """Holds the lock, which the system releases if the process dies. Afterwards, deletes the files not in use."""
+    """Holds the lock, which the system releases if the process dies. Then deletes the unused files."""
+    _require_own(folder)
+    try:
+        with _locked(folder, wait):
+            _sweep(folder, keep_journals=True)
+            try:
+                yield
+            except BaseException:
+                _sweep(folder, keep_journals=True)
+                raise
+            _sweep(folder, keep_journals=False)
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
+            raise
+        raise XmlsiftError(
+            f"cannot write to {folder}: {error.strerror}. Nothing is lost; make room and run this again"
+        ) from error
+
+
+def _require_own(folder: Path) -> None:
+    """An index, what an interrupted first build left, an empty folder, or nothing."""
     if folder.exists() and not (folder / MANIFEST).exists():
-        entries = folder.iterdir() if folder.is_dir() else [folder]
-        if any(
-            entry.name not in (_LOCK, MANIFEST) and not _OWN_FILE.fullmatch(entry.name) for entry in entries
-        ):
+        names = [entry.name for entry in folder.iterdir()] if folder.is_dir() else [""]
+        if not all(name in (_LOCK, MANIFEST) or _OWN_FILE.fullmatch(name) for name in names):
             raise XmlsiftError(
                 f"{folder} exists and is not an index. Name a new or empty folder with --index"
             )
+    else:
+        _files_in_use(folder)  # raises unless the manifest is ours
+
+
+@contextmanager
+def _locked(folder: Path, wait: bool) -> Iterator[None]:
     folder.mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(folder / _LOCK)
     try:
         # The workers of a killed writer hold its lock for a moment longer.
-        lock.acquire(timeout=-1 if wait else 1)
+        lock = filelock.FileLock(folder / _LOCK).acquire(timeout=-1 if wait else 1)
     except filelock.Timeout:
         raise XmlsiftError(f"another process is writing to {folder}") from None
-    try:
-        # An index that cannot be read must not be swept.
-        _files_in_use(folder)
-        _sweep(folder, keep_journals=True)
-        try:
-            yield
-        except BaseException:
-            _sweep(folder, keep_journals=True)
-            raise
-        _sweep(folder, keep_journals=False)
-    finally:
-        lock.release()
+    with lock:
+        yield
 
 
 def _files_in_use(folder: Path) -> set[str]:
@@ -56,7 +70,7 @@ def _files_in_use(folder: Path) -> set[str]:
 def _sweep(folder: Path, keep_journals: bool) -> None:
     kept = _files_in_use(folder)
     if keep_journals:
-        for name, entry in read_journals(folder).items():
+        for name, entry in read_journals(folder):
             kept |= {name, *(ref[0] for ref in entry["segments"])}
     for entry_path in folder.iterdir():
         if _OWN_FILE.fullmatch(entry_path.name) and entry_path.name not in kept:
@@ -67,14 +81,12 @@ def _sweep(folder: Path, keep_journals: bool) -> None:
 
 def write_journal(folder: Path, entry: dict[str, Any]) -> None:
     """Records finished `segments` that no manifest names yet, so that an interrupted build can resume."""
-    write_atomically(folder / new_name("journal"), {"format": FORMAT, **entry})
+    write_record(folder / new_name("journal"), entry)
 
 
-def read_journals(folder: Path) -> dict[str, dict[str, Any]]:
-    entries = {}
+def read_journals(folder: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The name and the entry of each journal that is sound."""
     for path in sorted(folder.glob("*.journal")):
-        with suppress(ValueError, KeyError):
-            entry = json.loads(path.read_bytes())
-            if entry["format"] == FORMAT:
-                entries[path.name] = entry
-    return entries
+        if _OWN_FILE.fullmatch(path.name):
+            with suppress(XmlsiftError):
+                yield path.name, read_record(path)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from xmlsift.errors import DamagedIndexError, XmlsiftError
-from xmlsift.store.files import FileRef, new_name
+from xmlsift.store.files import SCRATCH, FileRef, new_name
 
 FORMAT = 1
 MANIFEST = "xmlsift.json"
@@ -30,11 +30,11 @@ def _checksum(body: Any) -> int:
     return zlib.crc32(json.dumps(body, sort_keys=True).encode())
 
 
-def write_atomically(path: Path, data: Any) -> None:
-    """Writes JSON so that, whatever happens, the path holds the old data or the new."""
-    draft = path.with_name(new_name("scratch"))
+def write_record(path: Path, entries: dict[str, Any]) -> None:
+    """Writes JSON with its format and checksum. Whatever happens, the path holds the old or the new."""
+    body, draft = {"format": FORMAT, **entries}, path.with_name(new_name(SCRATCH))
     with open(draft, "x", encoding="ascii") as file:
-        file.write(json.dumps(data, separators=(",", ":")))
+        file.write(json.dumps({**body, "checksum": _checksum(body)}, separators=(",", ":")))
         file.flush()
         os.fsync(file.fileno())
     _sync_folder(path.parent)
@@ -51,28 +51,32 @@ def _sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
+def read_record(path: Path) -> dict[str, Any]:
+    try:
+        body: dict[str, Any] = json.loads(path.read_bytes())
+        checksum, version = body.pop("checksum", None), body["format"]
+        advice = "Upgrade xmlsift" if version > FORMAT else "Delete it and build it again"
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise DamagedIndexError(f"{path.name} cannot be read") from None
+    # Before the checksum, which another format may work out in another way.
+    if version != FORMAT:
+        raise XmlsiftError(f"{path.parent} is in format {version}, and this xmlsift reads {FORMAT}. {advice}")
+    if checksum != _checksum(body):
+        raise DamagedIndexError(f"{path.name} does not match its checksum")
+    return body
+
+
 def write_manifest(folder: Path, manifest: Manifest) -> None:
-    body = {"format": FORMAT, **manifest._asdict()}
-    write_atomically(folder / MANIFEST, {**body, "checksum": _checksum(body)})
+    write_record(folder / MANIFEST, manifest._asdict())
 
 
 def read_manifest(folder: Path) -> Manifest:
     try:
-        body = json.loads((folder / MANIFEST).read_bytes())
-        checksum, version = body.pop("checksum", None), body["format"]
-        is_newer = version > FORMAT
+        body = read_record(folder / MANIFEST)
     except (FileNotFoundError, NotADirectoryError):
         raise XmlsiftError(
             f"no index at {folder}. Build one with: search index PATH --index {folder}"
         ) from None
-    except (ValueError, KeyError, TypeError, AttributeError):
-        raise DamagedIndexError(f"{MANIFEST} cannot be read") from None
-    if is_newer:
-        raise XmlsiftError(
-            f"{folder} is in format {version}, and this xmlsift reads up to {FORMAT}. Upgrade xmlsift"
-        )
-    if checksum != _checksum(body):
-        raise DamagedIndexError(f"{MANIFEST} does not match its checksum")
     return Manifest(
         body["settings"],
         [FileRef(*ref) for ref in body["segments"]],

@@ -1,13 +1,15 @@
 """An index as it stood at one moment. Later writes do not change it."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
-from xmlsift.errors import DamagedIndexError
+from xmlsift.errors import DamagedIndexError, XmlsiftError
 from xmlsift.store.catalog import Catalog
 from xmlsift.store.derived import Derived, PhraseList
 from xmlsift.store.files import ArrayFile
@@ -43,6 +45,16 @@ class Snapshot:
         """Raises DamagedIndexError unless every file has its checksum."""
         for part in (*self.segments, *self.derived, *filter(None, [self.phrases]), self.catalog):
             part.file.verify()
+
+    @contextmanager
+    def blaming_damage(self) -> Iterator[None]:
+        """Queries read no checksums, so damage can show as any error. This makes that a DamagedIndexError."""
+        try:
+            yield
+        except Exception as error:
+            if not isinstance(error, XmlsiftError):
+                self.verify()
+            raise
 
     @cached_property
     def bases(self) -> list[int]:
@@ -83,7 +95,7 @@ class Snapshot:
         return np.concatenate([np.empty(0, np.int64), *parts])
 
     def first_sentences(self, phrases: Ints) -> Ints:
-        """For each phrase, the place of its first sentence in the order of document ids, or -1 if it has none."""
+        """For each phrase, the place of its first sentence in the order of document ids, or else -1."""
         none = np.iinfo(np.int64).max
         firsts = np.full(len(phrases), none)
         for segment, derived, base in zip(self.segments, self.derived, self.bases, strict=True):

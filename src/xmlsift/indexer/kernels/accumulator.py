@@ -100,7 +100,7 @@ class Accumulator:
 
     @cy.cfunc
     def choose_scorable(self) -> cy.int:
-        """Blocks that say something: not headings, not mostly links, and not mere wrappers of another block."""
+        """Blocks that say something: not headings, not mostly links, not mere wrappers of another block."""
         root: Elements = self.elements
         enough: cy.int = max(1, min(ENOUGH_WORDS, root.stop // ENOUGH_SHARE))
         self.flags[0] = KEPT | SCORABLE
@@ -124,7 +124,7 @@ class Accumulator:
 
     @cy.cfunc
     def add_fragments(self, words: cy.int) -> cy.int:
-        """Going down the tree, each first element of the right length; and the stretches left between them."""
+        """Going down the tree, each first element of the right length; and the stretches between them."""
         root: Elements = self.elements
         position: cy.int = 0
         offset: cy.int = 0

@@ -1,4 +1,4 @@
-"""The sequence that is mined: each sentence's words less stop words, with inline phrases duplicated in place."""
+"""What is mined: each sentence's words less stop words, with inline phrases duplicated in place."""
 
 import cython as cy
 import numpy as np
@@ -22,7 +22,7 @@ def word_stream(
     word_of: cy.const[cy.int][::1],
     duplicate: cy.bint,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The stream, with END after each sentence of two words or more, and the position of each such sentence."""
+    """The stream, with END after each sentence of two words or more, and the position of each of those."""
     count: cy.Py_ssize_t = min(terms.shape[0], marks.shape[0])
     stream, positions = np.empty(3 * count + 1, np.intc), np.empty(count + 1, np.uint32)
     out: cy.int[::1] = stream

@@ -9,8 +9,8 @@ from xmlsift.indexer.kernels import stream
 
 END = cy.declare(cy.int, stream.END)
 
-# An edge in a hash table. Node 0 is no node, the node of a first word is that word plus 1, and the node that an
-# edge leads to is its slot plus `words` plus 1. `row` is the sequence that ends there, or -1.
+# An edge in a hash table. Node 0 is no node, the node of a first word is that word plus 1, and the one that
+# an edge leads to is its slot plus `words` plus 1. `row` is the sequence that ends there, or -1.
 Edge = cy.struct(parent=uint32_t, word=cy.int, row=cy.int, stamp=uint32_t)
 
 
@@ -99,9 +99,12 @@ class Trie:
         return 0
 
     def match(
-        self, sequence: cy.const[cy.int][::1], labels: cy.const[uint32_t][::1], gap: cy.int
-    ) -> np.ndarray:
-        """Rows of a sequence's number and the label of a sentence that holds it, by ascending sentence."""
+        self, sequence: cy.const[cy.int][::1], labels: cy.const[uint32_t][::1], gap: cy.int, most: int64_t
+    ) -> np.ndarray | None:
+        """Rows of a sequence's number and the label of a sentence that holds it, by ascending sentence.
+
+        None if there are more than `most`.
+        """
         found: Buffer = Buffer()
         last_sentence: cy.int[::1] = np.full(self.rows.shape[0], -1, np.intc)
         # The nodes reached at each of the last gap + 1 words, and where each word's nodes begin.
@@ -115,6 +118,8 @@ class Trie:
         for at in range(sequence.shape[0]):
             word: cy.int = sequence[at]
             if word == END:
+                if found.size > 8 * most:
+                    return None
                 sentence, opening, active = sentence + 1, at + 1, 0
                 continue
             begins[at & 15] = active

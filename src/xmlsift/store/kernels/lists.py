@@ -5,6 +5,8 @@ import numpy as np
 from cython.cimports.libc.stdint import int64_t, uint8_t, uint32_t
 from cython.cimports.xmlsift.kernels.buffers import Buffer
 
+from xmlsift.errors import DamagedIndexError
+
 
 def write_lists(
     owners: cy.const[uint32_t][:], values: cy.const[uint32_t][:], count: cy.int, differences: cy.bint
@@ -42,13 +44,13 @@ def read_lists(
     ends: cy.const[int64_t][:],
     differences: cy.bint,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The numbers of the lists that lie between these byte offsets, one list after another, and their counts."""
+    """The numbers of the lists between these byte offsets, one list after another, and their counts."""
     result: Buffer = Buffer()
     lengths = np.zeros(starts.shape[0], np.int64)
     counts: int64_t[::1] = lengths
     for i in range(min(starts.shape[0], ends.shape[0])):
         if not 0 <= starts[i] <= ends[i] <= data.shape[0]:
-            raise IndexError("a list lies outside its data")
+            raise DamagedIndexError("a list lies outside its data")
         out = cy.cast(cy.pointer[uint32_t], result.reserve(4 * (ends[i] - starts[i])))
         count: int64_t = 0
         value: uint32_t = 0

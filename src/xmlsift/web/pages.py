@@ -47,8 +47,9 @@ _templates = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.globals |= {"url": _url, "marked": marked, "reasons": _reasons}
-_templates.globals |= {"switches": _SWITCHES, "defaults": ranking.Ranking()}
+_templates.globals.update(
+    url=_url, marked=marked, reasons=_reasons, switches=_SWITCHES, defaults=ranking.Ranking()
+)
 _templates.tests["yes"] = lambda value: str(value).lower() in ("1", "on", "t", "true", "y", "yes")
 
 

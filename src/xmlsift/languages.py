@@ -7,23 +7,16 @@ from xmlsift.errors import UsageError
 
 # A language's number is its place here and is part of every term key, so only ever append.
 # Each entry: the ISO 639-1 code, which also names the Snowball stemmer, then other codes in use.
+_STEMMED = (
+    "ar ara, hy hye arm, eu eus baq, ca cat, cs ces cze, da dan, nl nld dut, eo epo, et est, fi fin, "
+    "fr fra fre, de deu ger, el ell gre, hi hin, hu hun, id ind, ga gle, it ita, lt lit, ne nep, "
+    "no nor nb nob nn nno, fa fas per, pl pol, pt por, ro ron rum, ru rus, sr srp, st sot, es spa, sv swe, "
+    "ta tam, tr tur, yi yid"
+)
 _CODES = (
     "und",  # any other language: no stems, no stop words
     "en eng zh zho chi lzh cmn yue ja jpn ko kor th tha",  # foreign words in these scripts are mostly English
-    *(
-        "ar ara",
-        "hy hye arm",
-        "eu eus baq",
-        "ca cat",
-        "cs ces cze",
-        "da dan",
-        "nl nld dut",
-        "eo epo",
-        "et est",
-    ),
-    *("fi fin", "fr fra fre", "de deu ger", "el ell gre", "hi hin", "hu hun", "id ind", "ga gle", "it ita"),
-    *("lt lit", "ne nep", "no nor nb nob nn nno", "fa fas per", "pl pol", "pt por", "ro ron rum", "ru rus"),
-    *("sr srp", "st sot", "es spa", "sv swe", "ta tam", "tr tur", "yi yid"),
+    *_STEMMED.split(", "),
 )
 LANGUAGES = tuple(codes.split()[0] for codes in _CODES)
 UNDETERMINED, ENGLISH = 0, 1
@@ -33,8 +26,8 @@ _NUMBERS = {code: number for number, codes in enumerate(_CODES) for code in code
 _LONGEST_LIST, _SHORT_WORD = 320, 3
 _ADDED = {"en": "s", "fr": "c", "it": "d"}  # what an apostrophe leaves behind
 _CONTENT_WORDS = {
-    "fr": "bon devoir dos droite début force haut mot nom nommé nommée nommés nouveau nouveaux parole personne "
-    "personnes sujet valeur état",
+    "fr": "bon devoir dos droite début force haut mot nom nommé nommée nommés nouveau nouveaux parole "
+    "personne personnes sujet valeur état",
     "ru": "год лет мир имя",
 }
 

@@ -29,8 +29,18 @@ def start_tag_attributes(xml: bytes, start: int = 0) -> tuple[dict[str, str], in
     return attributes, name_end
 
 
+def inherit(xml: bytes, attributes: dict[str, str]) -> bytes:
+    """The XML with those of the attributes added to its root that the root lacks."""
+    if not attributes:
+        return xml
+    own, name_end = start_tag_attributes(xml)
+    quoted = {key: value.replace('"', "&quot;") for key, value in attributes.items() if key not in own}
+    added = "".join(f' {key}="{value}"' for key, value in quoted.items())
+    return xml[:name_end] + added.encode() + xml[name_end:]
+
+
 class Document:
-    """Offsets count characters in the concatenation of all text nodes. Elements are numbered in document order."""
+    """Offsets count characters in the concatenation of all text nodes. Elements are numbered in order."""
 
     def __init__(
         self, xml: bytes, profile: str, characters: Any, element_rows: Any, names: Sequence[str], title: int

@@ -1,11 +1,13 @@
 """Expands the entities that a document or its DTD declares. Nothing outside the indexed folders is read."""
 
+import os
 import re
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from html.entities import html5
 from pathlib import Path
-from typing import Any
-from urllib.parse import unquote, urlsplit
+from typing import Any, cast
+from urllib.parse import unquote
 
 from lxml import etree
 
@@ -19,19 +21,27 @@ _REFERENCE = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)(%b);" % ENTITY_NAME)
 _REFERENCE_IN_MARKUP = re.compile(rb"%b|%b" % (LITERAL, _REFERENCE.pattern), re.DOTALL)
 _SYSTEM_ID = re.compile(rb"""[^\[]*["']([^"'\[]+)["']\s*[\[>]""")
 _UNDECLARED = re.compile("Entity '(.+)' not defined")
+# Each look-up parses the DTD again, so after this many, one fetches all the entities that are mere text.
+_SINGLE_LOOK_UPS = 32
 
 
 def _readable_file(url: str, folders: Sequence[Path], base: Path = Path()) -> Path | None:
+    """The file, if it is one that a listing of the folders would show."""
     if "://" in url and not url.startswith("file:///"):
         return None
     from urllib.request import url2pathname
 
-    local = url2pathname(urlsplit(url).path) if url.startswith("file:") else unquote(url)
-    path = (base / local.replace("\0", "")).resolve()
-    return path if any(path.is_relative_to(folder) for folder in folders) and path.is_file() else None
+    is_windows_url = url.startswith("file:") and os.name == "nt"
+    local = url2pathname(url[5:]) if is_windows_url else unquote(url, errors="surrogateescape")
+    path = Path(os.path.realpath(base / local.removeprefix("file:").replace("\0", "")))
+    inner_parts = (path.relative_to(folder).parts for folder in folders if path.is_relative_to(folder))
+    is_listed = any(not any(part.startswith(".") for part in parts) for parts in inner_parts)
+    return path if is_listed and os.path.isfile(path) else None
 
 
 class _FolderResolver(etree.Resolver):
+    """Answers every request itself, so that libxml2 opens nothing."""
+
     def __init__(self, folders: Sequence[Path], refuse: Callable[[str], None]) -> None:
         super().__init__()
         self._folders, self._refuse = folders, refuse
@@ -40,66 +50,89 @@ class _FolderResolver(etree.Resolver):
         path = _readable_file(url or "", self._folders)
         if path is None:
             self._refuse(url)
-            return self.resolve_string(" ", context)  # type: ignore[attr-defined]
-        return self.resolve_filename(str(path), context)  # type: ignore[attr-defined]
+        elif path.stat().st_size > limits.MAX_ENTITY_BYTES:
+            raise DocumentError(limits.TOO_MUCH_EXPANSION)
+        content, base_url = (path.read_bytes(), path.as_uri()) if path else (b"", None)
+        return self.resolve_string(content or b" ", context, base_url=base_url)  # type: ignore[attr-defined]
 
 
 class Entities:
     """The entities of one DOCTYPE in one folder. libxml2 expands each name once, when it is first met."""
 
     def __init__(self, doctype: bytes, base: Path, folders: Sequence[Path], unknown: set[str]) -> None:
-        self._doctype, self._base, self._folders, self._unknown = doctype, base, folders, unknown
+        self._doctype, self._base, self._folders, self._unknown = doctype, base.absolute(), folders, unknown
         self._replacements: dict[bytes, bytes] = {}
+        self._look_ups = 0
+        self._refused: set[str] = set()
         system = _SYSTEM_ID.match(doctype)
-        has_dtd = system and _readable_file(system[1].decode(errors="replace"), folders, base)
+        has_dtd = system and _readable_file(system[1].decode(errors="replace"), folders, self._base)
         self._declares_any = bool(has_dtd) or b"<!ENTITY" in doctype
 
-    def expand(self, xml: bytes) -> bytes:
-        if not self._declares_any or not (names := set(_REFERENCE.findall(xml))):
+    def expand(self, xml: bytes, allowance: int) -> bytes:
+        """Adds at most `allowance` bytes. References to names that are not declared stay as they are."""
+        if not self._declares_any or not _REFERENCE.search(xml):
             return xml
-        if missing := sorted(names - self._replacements.keys()):
-            self._replacements.update(zip(missing, self._look_up(missing), strict=True))
-        added = 0
+        names = set(_REFERENCE_IN_MARKUP.findall(xml))
+        if missing := {name for name in names if name in self._declared and name not in self._replacements}:
+            self._look_up(missing)
 
         def replace(found: re.Match[bytes]) -> bytes:
-            nonlocal added
-            if found[1] is None:
-                return found[0]
-            added += len(self._replacements[found[1]])
-            if added > limits.MAX_ENTITY_BYTES:
+            nonlocal allowance
+            replacement = self._replacements.get(found[1], found[0])
+            allowance -= len(replacement) - len(found[0])
+            if allowance < 0:
                 raise DocumentError(limits.TOO_MUCH_EXPANSION)
-            return self._replacements[found[1]]
+            return replacement
 
         return _REFERENCE_IN_MARKUP.sub(replace, xml)
 
-    def _look_up(self, names: list[bytes]) -> list[bytes]:
+    @cached_property
+    def _declared(self) -> dict[bytes, bool]:
+        """Each name, and whether its value is mere text. lxml lists parameter entities among them."""
+        info: Any = self._parse([])[0].getroottree().docinfo
+        declared: dict[bytes, bool] = {}
+        for dtd in filter(None, (info.internalDTD, info.externalDTD)):
+            for entity in dtd.iterentities():
+                is_text = not entity.system_url and not re.search("[<&]|]]>", entity.content or "")
+                declared[entity.name.encode()] = is_text and declared.get(entity.name.encode(), True)
+        return declared
+
+    def _look_up(self, wanted: set[bytes]) -> None:
+        self._look_ups += 1
+        is_time = self._look_ups == _SINGLE_LOOK_UPS
+        spare = {name for name, is_text in self._declared.items() if is_text} - wanted if is_time else set()
+        names = sorted(wanted | spare)
+        root, undeclared = self._parse(names)
+        for name, element in zip(names, root, strict=True):
+            if name.decode() not in undeclared:
+                self._replacements[name] = _content(element)
+            else:  # a parameter entity
+                self._replacements[name] = b"&%b;" % name
+                del undeclared[name.decode()]
+        self._unknown.update(name for name, text in undeclared.items() if text == " ")
+        if self._refused:
+            self._unknown.update(name.decode() for name in wanted if self._replacements[name] == b" ")
+
+    def _parse(self, names: list[bytes]) -> tuple[etree._Element, dict[str, str]]:
+        """An element for each entity, and what stands in for the undeclared ones that they refer to."""
         body = b"<x>%b</x>" % b"".join(b"<e>&%b;</e>" % name for name in names)
-        refused: set[str] = set()
         undeclared: dict[str, str] = {}
         while True:
             parser = etree.XMLParser(load_dtd=True, resolve_entities=True, no_network=True, recover=True)
-            parser.resolvers.add(_FolderResolver(self._folders, refused.add))
+            parser.resolvers.add(_FolderResolver(self._folders, self._refused.add))
             source = self._with_declarations(undeclared) + body
             root = etree.fromstring(source, parser, base_url=(self._base / "document").as_uri())
-            errors: list[Any] = list(parser.error_log)  # type: ignore[call-overload]
-            new = {found[1] for error in errors if (found := _UNDECLARED.match(error.message))} - set(
-                undeclared
-            )
-            if not new:
+            errors: list[Any] = list(cast(Any, parser.error_log))
+            met = {found[1] for error in errors if (found := _UNDECLARED.match(error.message))}
+            if met <= undeclared.keys():
                 break
-            undeclared |= {name: html5.get(f"{name};", " ") for name in new}
+            undeclared |= {name: html5.get(f"{name};", " ") for name in met}
         for error in errors:
             if error.type_name in ("ERR_RESOURCE_LIMIT", "ERR_ENTITY_LOOP"):
                 raise DocumentError(limits.TOO_MUCH_EXPANSION)
             if error.level_name == "FATAL":
                 raise DocumentError(f"its DTD or an entity is malformed: {error.message.strip()}")
-        replacements = [_content(element) for element in root]
-        self._unknown.update(name for name, text in undeclared.items() if text == " ")
-        if refused:
-            self._unknown.update(
-                name.decode() for name, text in zip(names, replacements, strict=True) if text == b" "
-            )
-        return replacements
+        return root, undeclared
 
     def _with_declarations(self, entities: dict[str, str]) -> bytes:
         declarations = "".join(

@@ -11,6 +11,7 @@ class Kind(Enum):
     XML = auto()
     HTML = auto()
     TEXT = auto()
+    NOTES = auto()  # Markdown and the like: plain text, but only on request
     TAR = auto()
     ZIP = auto()
     OTHER = auto()  # known not to be a document
@@ -21,9 +22,10 @@ _SUFFIXES = {
     Kind.XML: "xml nxml tei dita ditamap dbk docbook rss atom trec sgml sgm",
     Kind.HTML: "html htm xhtml shtml",
     Kind.TEXT: "txt text",
+    Kind.NOTES: "md markdown rst",
     Kind.TAR: "tar",
     Kind.ZIP: "zip epub",
-    Kind.OTHER: "dtd ent mod xsd rng rnc sch xsl xslt ditaval svg css js json map md rst php py java pdf png jpg "
+    Kind.OTHER: "dtd ent mod xsd rng rnc sch xsl xslt ditaval svg css js json map php py java pdf png jpg "
     "jpeg gif ico tif tiff webp woff woff2 ttf mp3 mp4 inv",
 }
 _KINDS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}

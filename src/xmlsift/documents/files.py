@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from xmlsift.documents.filenames import Kind, parse_name
-from xmlsift.documents.settings import Selection
+from xmlsift.documents.settings import EVERYTHING, Selection
 from xmlsift.errors import XmlsiftError
 
 StrPath = str | os.PathLike[str]
@@ -52,10 +52,10 @@ class ReadReport:
 
 
 class Listing:
-    """The files under some paths, in a repeatable order. Hidden files are left out, and links that lead outside."""
+    """The files under some paths, in a repeatable order, less hidden files and links that lead outside."""
 
     def __init__(
-        self, paths: Iterable[StrPath], selection: Selection = Selection(), avoid: Path | None = None
+        self, paths: Iterable[StrPath], selection: Selection = EVERYTHING, avoid: Path | None = None
     ) -> None:
         self.roots = [Path(os.path.realpath(path)) for path in paths]
         self.report = ReadReport()
@@ -107,6 +107,7 @@ class Listing:
         target = Path(os.path.realpath(link))
         is_inside = any(target.is_relative_to(root) for root in self.roots)
         kind = parse_name(link).kind
+        is_document = kind is not Kind.UNKNOWN and self._selection.wants(kind)
         if self._selection.excludes(relative):
             return
         if is_inside and target.is_dir():
@@ -114,7 +115,7 @@ class Listing:
         elif is_inside and target.is_file():
             if str(target) not in self._found:
                 self._consider(link, relative, target.stat())
-        elif target.is_dir() or (kind not in (Kind.OTHER, Kind.UNKNOWN) and self._selection.admits(relative)):
+        elif target.is_dir() or (is_document and self._selection.admits(relative)):
             cause = f"a link to {target}; name that path too" if target.exists() else "a broken link"
             (self.report.warnings if target.is_dir() else self.report.failures).append(f"{link}: {cause}")
         else:
@@ -123,7 +124,7 @@ class Listing:
     def _consider(self, path: str, relative: str, status: os.stat_result) -> None:
         if not self._selection.admits(relative):
             return
-        if stat.S_ISREG(status.st_mode) and parse_name(path).kind is not Kind.OTHER:
+        if stat.S_ISREG(status.st_mode) and self._selection.wants(parse_name(path).kind):
             self._add(path, relative, status)
         else:
             self.report.skipped += 1

@@ -24,12 +24,17 @@ def assign_ids(origins: Sequence[Origin], relatives: Sequence[str], paths: Seque
     """Names where they are unique; then relative paths, absolute paths, and last of all a counter."""
     ids = [origin.name for origin in origins]
     for locations in (relatives, paths):
-        counts = Counter(ids)
-        if len(counts) == len(ids):
+        if len(set(ids)) == len(ids):
             return ids
-        for row, origin in enumerate(origins):
+        places = [
+            f"{file}/{origin.member}" if origin.member else file
+            for file, origin in zip(locations, origins, strict=True)
+        ]
+        # No path can tell apart the records of one file.
+        owners = set(zip(ids, paths, (origin.member for origin in origins), strict=True))
+        counts = Counter(name for name, *_ in owners)
+        for row, (origin, place) in enumerate(zip(origins, places, strict=True)):
             if counts[ids[row]] > 1:
-                place = "/".join(filter(None, (locations[row], origin.member)))
                 ids[row] = fit_name(f"{place}#{origin.name}" if origin.is_record else place)
     taken, seen = set(ids), Counter[str]()
     for row in sorted(range(len(ids)), key=paths.__getitem__):

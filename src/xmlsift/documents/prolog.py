@@ -1,24 +1,23 @@
 """What comes before the root element, and which vocabulary it announces."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import NamedTuple
 
+from xmlsift.documents import limits
 from xmlsift.documents.parser import DEFAULT_PROFILE
 from xmlsift.documents.settings import Table
+from xmlsift.documents.streams import CHUNK
 
-_ASIDE = rb"<!--.*?-->|<\?.*?\?>"
+_ASIDE = rb"<!--.*?(?:-->|\Z)|<\?.*?(?:\?>|\Z)"
 _QUOTED = rb""""[^"]*+"|'[^']*+'"""
-_DOCTYPE = rb"<!(?i:DOCTYPE)(?:[^\[>\"']++|%b)*+(?:\[(?:%b|%b|[^\]\"'<]++|<)*+\]\s*)?>" % (
-    _QUOTED,
-    _ASIDE,
-    _QUOTED,
-)
-_PROLOG = re.compile(
-    rb"(?:\s++|\xef\xbb\xbf|%b)*+(%b)?(?:\s++|%b)*+(?=<(?:[^\s/>:!?]+:)?([^\s/>!?]+))"
-    % (_ASIDE, _DOCTYPE, _ASIDE),
-    re.DOTALL,
-)
+_SUBSET = rb"""\[(?:%b|%b|[^\]"'<]++|<)*+\]""" % (_ASIDE, _QUOTED)
+_DOCTYPE = rb"""<!(?i:DOCTYPE)(?:[^\[>"']++|%b)*+(?:%b\s*+)?>""" % (_QUOTED, _SUBSET)
+_FILLER = rb"(?:\s++|\xef\xbb\xbf|%b)*+" % _ASIDE
+_ROOT = rb"<(?=[A-Za-z_\x80-\xff])(?:[^\s/>:!?]++:)?([^\s/>!?]++)"
+_PROLOG = re.compile(rb"%b(%b)?%b(?=%b)" % (_FILLER, _DOCTYPE, _FILLER, _ROOT), re.DOTALL)
+_OPENING = re.compile(rb"(?:\xef\xbb\xbf)?\s*+<[?!]")
 # Markers are looked for up to this far into the root element.
 _MARKER_REACH = 2048
 
@@ -27,6 +26,7 @@ class Prolog(NamedTuple):
     end: int
     doctype: bytes
     root: str  # its local name in lower case
+    is_declared: bool  # as XML, or by a DOCTYPE
 
 
 def read_prolog(data: bytes) -> Prolog | None:
@@ -34,7 +34,19 @@ def read_prolog(data: bytes) -> Prolog | None:
     found = _PROLOG.match(data)
     if not found:
         return None
-    return Prolog(found.end(), found[1] or b"", found[2].decode(errors="replace").lower())
+    is_declared = bool(found[1]) or b"<?xml" in data[: found.end()]
+    return Prolog(found.end(), found[1] or b"", found[2].decode(errors="replace").lower(), is_declared)
+
+
+def read_head(chunks: Iterator[bytes]) -> tuple[bytes, Prolog | None]:
+    """The first chunk, or as many as a long prolog needs."""
+    head = next(chunks, b"")
+    while not (prolog := read_prolog(head)) and _OPENING.match(head) and len(head) < limits.MAX_BYTES:
+        more = b"".join(islice(chunks, 1 + len(head) // CHUNK))
+        if not more:
+            break
+        head += more
+    return head, prolog
 
 
 class Recognizer:

@@ -1,28 +1,29 @@
 """Files to documents, whatever their format. A bad document is reported and costs no other."""
 
 import io
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import IO
 
-import numpy as np
-
 from xmlsift.documents import limits
-from xmlsift.documents.conversion import decode, html_to_xml, text_to_xml
-from xmlsift.documents.document import Document, start_tag_attributes
+from xmlsift.documents.conversion import decode, html_to_xml
+from xmlsift.documents.document import Document, inherit, start_tag_attributes
 from xmlsift.documents.entities import Entities
 from xmlsift.documents.filenames import Kind, Name, parse_name
 from xmlsift.documents.files import ReadReport, SourceFile
 from xmlsift.documents.kernels.markup import NotPlainError
 from xmlsift.documents.naming import Origin, fit_name
 from xmlsift.documents.parser import DEFAULT_PROFILE, Parser
-from xmlsift.documents.prolog import Prolog, Recognizer, read_prolog
-from xmlsift.documents.records import Record, split_records
+from xmlsift.documents.plain_text import text_to_xml
+from xmlsift.documents.prolog import Prolog, Recognizer, read_head, read_prolog
+from xmlsift.documents.records import Record, RecordSplitter, record_id
 from xmlsift.documents.repair import explain, repair
-from xmlsift.documents.settings import ReadSettings, Selection
-from xmlsift.documents.streams import STREAM_ERRORS, members, read_chunks, to_utf8, xml_encoding
+from xmlsift.documents.settings import EVERYTHING, ReadSettings, Selection
+from xmlsift.documents.streams import READ_ERRORS, members, read_chunks, read_whole, to_utf8, xml_encoding
 from xmlsift.errors import DocumentError
 
 HTML_PROFILE = "html"
@@ -32,7 +33,7 @@ class Reader:
     """One thread at a time. `folders` are where DTDs and external entities may be read from."""
 
     def __init__(
-        self, settings: ReadSettings, folders: Sequence[Path] = (), selection: Selection = Selection()
+        self, settings: ReadSettings, folders: Sequence[Path] = (), selection: Selection = EVERYTHING
     ) -> None:
         self.parser = Parser(settings)
         self.report = ReadReport(unknown_entities=self.parser.unknown_entities)
@@ -42,57 +43,69 @@ class Reader:
             lambda doctype, folder: Entities(doctype, Path(folder), folders, self.report.unknown_entities)
         )
         self._place = self._folder = ""  # of the file being read
+        self._allowance = 0  # the bytes that its entities may yet add
 
     def read(self, source: SourceFile) -> Iterator[tuple[Origin, Document]]:
         self._folder = source.path[: -len(source.relative.rpartition("/")[2])]
         in_memory = source.content is not None
         name = Name(source.relative, Kind.TEXT, "") if in_memory else parse_name(source.path)
+
+        def fail(member: str, error: Exception) -> None:
+            self._enter(source, member)
+            cause = (
+                limits.OUT_OF_MEMORY if isinstance(error, MemoryError) else getattr(error, "strerror", None)
+            )
+            self._fail(cause or str(error))
+
         try:
             with io.BytesIO(source.content or b"") if in_memory else open(source.path, "rb") as file:
-                for member, member_name, stream in members(file, name):
-                    self._place = f"{source.path}/{member}" if member else source.path
+                for member, own_name, stream in members(file, name, fail):
                     if member and not self._selection.admits(member):
                         continue
+                    if own_name.kind is Kind.OTHER or (member and not self._selection.wants(own_name.kind)):
+                        self.report.skipped += 1
+                        continue
+                    self._enter(source, member)
                     try:
-                        for record_id, document in self._documents(stream, member_name, in_memory):
-                            yield (
-                                Origin(fit_name(record_id or member_name.stem), member, bool(record_id)),
-                                document,
-                            )
-                    except DocumentError as error:
-                        self.report.failures.append(f"{self._place}: {error}")
-        except (DocumentError, *STREAM_ERRORS) as error:
-            self.report.failures.append(f"{source.path}: {getattr(error, 'strerror', None) or error}")
+                        for own_id, document in self._documents(stream, own_name, in_memory):
+                            yield Origin(fit_name(own_id or own_name.stem), member, bool(own_id)), document
+                    except READ_ERRORS as error:
+                        fail(member, error)
+        except READ_ERRORS as error:
+            fail("", error)
+
+    def _enter(self, source: SourceFile, member: str) -> None:
+        self._place = f"{source.path}/{member}" if member else source.path
+        self._allowance = limits.MAX_ENTITY_BYTES
+
+    def _fail(self, cause: str) -> None:
+        self.report.failures.append(f"{self._place}: {cause}")
 
     def _documents(self, stream: IO[bytes], name: Name, in_memory: bool) -> Iterator[tuple[str, Document]]:
         raw = read_chunks(stream)
-        raw_head = b"" if name.kind is Kind.OTHER else next(raw, b"")
+        raw_head = next(raw, b"")
         chunks: Iterator[bytes] = chain([raw_head], raw)
-        encoding = xml_encoding(raw_head)
-        if encoding and name.kind is not Kind.HTML:
+        encoding = None if name.kind is Kind.HTML else xml_encoding(raw_head)
+        if encoding:
             chunks = to_utf8(chunks, encoding)
-        head = next(chunks, b"")
+        head, prolog = (next(chunks), None) if name.kind is Kind.HTML else read_head(chunks)
         chunks = chain([head], chunks)
-        prolog = read_prolog(head)
         profile = self._recognizer.profile_of(head, prolog) if prolog else DEFAULT_PROFILE
         rules = self._settings.profiles[profile]
+        # A text may open with a tag too, so a file not named as XML needs more to show that it is.
+        is_surely_xml = prolog and (prolog.is_declared or profile != DEFAULT_PROFILE or self._settings.record)
 
         if name.kind is Kind.HTML or profile == HTML_PROFILE:
-            page = self._whole(chunks)
+            page = read_whole(chunks)
             if not page.strip():
                 raise DocumentError("the file is empty")
-            is_utf8 = encoding and name.kind is not Kind.HTML
-            yield "", self._html(page if is_utf8 else decode(page.lstrip()), name.kind is Kind.XML)
-        elif name.kind is Kind.TEXT and not (
-            prolog and (in_memory or prolog.end or profile != DEFAULT_PROFILE)
+            yield "", self._html(page if encoding else decode(page.lstrip()), name.kind is Kind.XML)
+        elif name.kind is Kind.NOTES or (
+            name.kind is Kind.TEXT and not (prolog if in_memory else is_surely_xml)
         ):
-            text = self._whole(chunks)
-            yield (
-                "",
-                self.parser.parse(
-                    text_to_xml(text.removeprefix(b"\xef\xbb\xbf") if encoding else decode(text))
-                ),
-            )
+            text = read_whole(chunks)
+            text = text.removeprefix(BOM_UTF8) if encoding else decode(text)
+            yield "", self.parser.parse(text_to_xml(text))
         elif prolog is None and name.kind is Kind.XML:
             raise explain(head, 1) if head.strip() else DocumentError("the file is empty")
         elif prolog is None or rules.get("ignore"):
@@ -100,44 +113,52 @@ class Reader:
         elif self._settings.record or {prolog.root, "*"}.intersection(rules.get("containers", ())):
             yield from self._records(chunks, head, prolog, profile, name.stem)
         else:
-            yield "", self._whole_file(self._whole(chunks), prolog, profile)
-
-    def _whole(self, chunks: Iterator[bytes]) -> bytes:
-        parts, size = [], 0
-        for chunk in chunks:
-            parts.append(chunk)
-            size += len(chunk)
-            if size > limits.MAX_BYTES:
-                raise DocumentError(limits.TOO_LARGE)
-        return b"".join(parts)
+            try:
+                yield "", self._whole_file(read_whole(chunks), prolog, profile)
+            except DocumentError:
+                if is_surely_xml or name.kind is not Kind.UNKNOWN:
+                    raise
+                self.report.skipped += 1  # a template, say
 
     def _html(self, page: bytes, is_xml: bool) -> Document:
-        prolog = read_prolog(page)
         # An HTML parser would take the self-closed tags of XHTML for open ones.
-        if prolog and (is_xml or page.startswith(b"<?xml")):
-            try:
-                xml = self._entities(prolog.doctype, self._folder).expand(page[prolog.end :])
-                return self.parser.parse(xml, HTML_PROFILE)
-            except NotPlainError:
-                pass
-        try:
-            return self.parser.parse(html_to_xml(page), HTML_PROFILE)
-        except NotPlainError:
-            raise DocumentError("its markup is beyond repair") from None
+        if (is_xml or page.startswith(b"<?xml")) and (prolog := read_prolog(page)):
+            with suppress(NotPlainError):
+                return self.parser.parse(self._expand(page[prolog.end :], prolog.doctype), HTML_PROFILE)
+        return self._parse_as_html(page, HTML_PROFILE)
+
+    def _parse_as_html(self, page: bytes, profile: str) -> Document:
+        """A record in another vocabulary is given no head."""
+        for slowly in (False, True):
+            xml = html_to_xml(page, slowly)
+            if profile != HTML_PROFILE:
+                xml = xml[xml.index(b"<body") : xml.rindex(b"</html>")]
+            with suppress(NotPlainError):
+                return self.parser.parse(xml, profile)
+        raise DocumentError("its markup is beyond repair")
+
+    def _expand(self, xml: bytes, doctype: bytes) -> bytes:
+        if not doctype:
+            return xml
+        allowance = min(self._allowance + limits.ENTITY_BYTES_A_BYTE * len(xml), limits.MAX_ENTITY_BYTES)
+        expanded = self._entities(doctype, self._folder).expand(xml, allowance)
+        self._allowance = allowance - (len(expanded) - len(xml))
+        return expanded
 
     def _whole_file(self, data: bytes, prolog: Prolog, profile: str) -> Document:
         record = Record(data[prolog.end :], 1 + data.count(b"\n", 0, prolog.end), is_whole_file=True)
         return self._parse(record, prolog.doctype, profile)
 
     def _parse(self, record: Record, doctype: bytes, profile: str) -> Document:
-        xml = record.xml
+        xml, is_lenient = record.xml, self._settings.profiles[profile].get("lenient")
         try:
             xml.isascii() or xml.decode()
         except UnicodeDecodeError as error:
-            line = record.line + xml.count(b"\n", 0, error.start)
-            raise DocumentError(f"line {line}: not UTF-8, and it declares no other encoding") from None
-        if doctype:
-            xml = self._entities(doctype, self._folder).expand(xml)
+            if not is_lenient:
+                line = record.line + xml.count(b"\n", 0, error.start)
+                raise DocumentError(f"line {line}: not UTF-8, and it declares no other encoding") from None
+            xml = decode(xml)
+        xml = self._expand(xml, doctype)
         try:
             return self.parser.parse(xml, profile)
         except NotPlainError:
@@ -145,10 +166,9 @@ class Reader:
         try:
             document = self.parser.parse(xml, profile)
         except NotPlainError:
-            if not self._settings.profiles[profile].get("lenient"):
+            if not is_lenient:
                 raise explain(xml, record.line) from None
-            page = html_to_xml(xml)
-            document = self.parser.parse(page[page.index(b"<body") : page.rindex(b"</html>")], profile)
+            document = self._parse_as_html(b"<body>" + xml, profile)
             slips.append("unbalanced tags")
         where = "" if record.is_whole_file else f" the record at line {record.line}:"
         self.report.warnings.append(f"{self._place}:{where} repaired {' and '.join(slips)}")
@@ -166,41 +186,15 @@ class Reader:
         inherited = {
             key: value for key, value in outer.items() if key.startswith(("xmlns", "xml:lang", "lang"))
         }
-        for number, record in enumerate(split_records(chunks, names, prolog.end), 1):
+        records = RecordSplitter(chunks, prolog, names, rules.get("lenient", False), self._fail)
+        for number, record in enumerate(records, 1):
             if record.is_whole_file:
                 yield "", self._whole_file(record.xml, prolog, profile)
                 continue
             try:
-                document = self._parse(
-                    record._replace(xml=inherit(record.xml, inherited)), prolog.doctype, profile
-                )
+                record = record._replace(xml=inherit(record.xml, inherited))
+                document = self._parse(record, prolog.doctype, profile)
             except DocumentError as error:
-                self.report.failures.append(f"{self._place}: {error}")
+                self._fail(str(error) if str(error).startswith("line ") else f"line {record.line}: {error}")
                 continue
-            yield _record_id(document, id_tags) or f"{stem}-{number}", document
-
-
-def inherit(xml: bytes, attributes: dict[str, str]) -> bytes:
-    """The XML with those of the attributes added to its root that the root lacks."""
-    if not attributes:
-        return xml
-    own, name_end = start_tag_attributes(xml)
-    quoted = {key: value.replace('"', "&quot;") for key, value in attributes.items() if key not in own}
-    return (
-        xml[:name_end]
-        + "".join(f' {key}="{value}"' for key, value in quoted.items()).encode()
-        + xml[name_end:]
-    )
-
-
-def _record_id(document: Document, tags: Sequence[str]) -> str:
-    for tag in tags:
-        if tag.startswith("@"):
-            value = document.attribute(0, tag[1:].rpartition(":")[2])
-        else:
-            numbers: list[int] = np.asarray(document.elements["name"]).tolist()
-            named = (at for at, number in enumerate(numbers) if document.names[number].lower() == tag)
-            value = next(map(document.text_of, named), None)
-        if value and value.strip():
-            return value.strip()
-    return ""
+            yield record_id(document, id_tags) or f"{stem}-{number}", document

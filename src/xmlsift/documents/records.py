@@ -1,15 +1,16 @@
 """Cuts a stream of many records into documents, holding one at a time."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from xmlsift.documents import limits
+from xmlsift.documents.document import Document
+from xmlsift.documents.prolog import Prolog
 from xmlsift.errors import DocumentError
 
 _ENDINGS = {b"<!--": b"-->", b"<![CDATA[": b"]]>"}
-# A tag may straddle two chunks, so this much of a chunk's end is searched again.
-_OVERLAP = 4096
+_TAG = rb"(?P<slash>/?)(?:[\w.-]++:)?+(?P<name>(?i:%b))(?=[\s/>])[^<>]*+>"
 
 
 class Record(NamedTuple):
@@ -18,47 +19,114 @@ class Record(NamedTuple):
     is_whole_file: bool = False
 
 
-def split_records(chunks: Iterator[bytes], names: Sequence[str], start: int) -> Iterator[Record]:
-    """The outermost elements with these local names, in any case; the whole stream if there is none."""
-    choices = b"|".join(re.escape(name.rpartition(":")[2].encode()) for name in names)
-    markup = re.compile(rb"<(?:!--|!\[CDATA\[|(/?)(?:[\w.-]++:)?+((?i:%b))(?=[\s/>])[^<>]*+>)" % choices)
-    held = bytearray(next(chunks))
-    at, counted, line = start, 0, 1  # `line` is the line at offset `counted`
-    opened, open_name, depth, has_records = 0, b"", 0, False
+class RecordSplitter:
+    """The outermost elements with some local names, in any case; the whole stream if there is none.
 
-    while True:
-        found = markup.search(held, at)
-        ending = _ENDINGS.get(bytes(found[0])) if found else None
-        if found and not ending:
-            at, name = found.end(), bytes(found[2]).lower()
-            if not depth and not found[1]:
-                line += held.count(b"\n", counted, found.start())
-                counted = opened = found.start()
-                open_name, has_records = name, True
-            if name == open_name and (depth or not found[1]):
-                depth += -1 if found[1] else not found[0].endswith(b"/>")
-                if not depth:
-                    yield Record(bytes(held[opened:at]), line)
-            continue
-        if found and ending and (end := held.find(ending, found.end())) >= 0:
-            at = end
-            continue
+    In `lenient` SGML, records hold web pages, whose comments may never end, and the root need not be closed.
+    `complain` is told of damage that costs no later record.
+    """
 
-        at = found.start() if found else max(at, len(held) - _OVERLAP)
-        if has_records:
-            done = opened if depth else at
-            line += held.count(b"\n", counted, done)
-            del held[:done]
-            at, opened, counted = at - done, 0, 0
-        if len(held) > limits.MAX_BYTES:
-            raise DocumentError(f"line {line}: {limits.TOO_LARGE}")
-        chunk = next(chunks, b"")
-        if not chunk:
-            break
-        held += chunk
-        found = None
+    def __init__(
+        self,
+        chunks: Iterator[bytes],
+        prolog: Prolog,
+        names: Sequence[str],
+        lenient: bool,
+        complain: Callable[[str], None],
+    ) -> None:
+        self._chunks, self._complain = chunks, complain
+        self._names = {name.rpartition(":")[2].encode().lower() for name in names}
+        watched = self._names if lenient else {*self._names, prolog.root.encode()}
+        asides = [] if lenient else map(re.escape, (opening[1:] for opening in _ENDINGS))
+        self._markup = re.compile(
+            b"<(?:%b)" % b"|".join([*asides, _TAG % b"|".join(map(re.escape, watched))])
+        )
+        self._held = bytearray(next(chunks))
+        self._at = prolog.end  # where the search goes on
+        self._opened: int | None = None  # where the record at hand starts
+        self._counted, self._line = 0, 1  # an offset, and the line there
+        self._has_records = False
 
-    if depth or (has_records and ending):
-        raise DocumentError(f"line {line}: a record or comment that starts here never ends")
-    if not has_records:
-        yield Record(bytes(held), 1, is_whole_file=True)
+    def __iter__(self) -> Iterator[Record]:
+        open_name, depth, is_root_open = b"", 0, False
+        while tag := self._next_tag():
+            name, closes = bytes(tag["name"]).lower(), bool(tag["slash"])
+            step = -1 if closes else not tag[0].endswith(b"/>")
+            if not depth:
+                if name not in self._names:
+                    is_root_open = step > 0
+                    continue
+                line = self._line_at(tag.start())
+                if closes:
+                    self._complain(f"line {line}: a record ends here whose start tag is missing")
+                    continue
+                open_name, self._opened, self._has_records = name, tag.start(), True
+            depth += step * (name == open_name)
+            if not depth:
+                yield Record(bytes(self._held[self._opened : self._at]), self._line)
+                self._opened = None
+        if depth:
+            raise DocumentError(f"line {self._line}: a record that starts here never ends")
+        if not self._has_records:
+            yield Record(bytes(self._held), 1, is_whole_file=True)
+        elif is_root_open or self._held[self._at :].strip():
+            raise DocumentError(f"line {self._line_at(self._at)}: the file is cut short")
+
+    def _next_tag(self) -> re.Match[bytes] | None:
+        held = self._held
+        while True:
+            found = self._markup.search(held, self._at)
+            if found is None:
+                # An unfinished tag is searched again once its end has come.
+                last = held.rfind(b"<", self._at)
+                self._at = last if last >= 0 and held.find(b">", last) < 0 else len(held)
+                if not self._read_on():
+                    return None
+            elif found.lastgroup:
+                self._at = found.end()
+                return found
+            elif not self._pass_aside(found.start(), bytes(found[0])):
+                return None
+
+    def _pass_aside(self, start: int, opening: bytes) -> bool:
+        self._at, ending, searched = start, _ENDINGS[opening], len(opening)
+        while (end := self._held.find(ending, self._at + searched)) < 0:
+            searched = max(searched, len(self._held) - self._at - len(ending))
+            if not self._read_on():
+                return False
+        self._at = end
+        return True
+
+    def _read_on(self) -> bool:
+        """Drops what is done with, and adds a chunk if there is one."""
+        if self._has_records:
+            done = self._at if self._opened is None else self._opened
+            self._line_at(done)
+            del self._held[:done]
+            self._at, self._counted = self._at - done, 0
+            self._opened = None if self._opened is None else 0
+        if len(self._held) > limits.MAX_BYTES:
+            raise DocumentError(f"line {self._line}: {limits.TOO_LARGE}")
+        chunk = next(self._chunks, b"")
+        self._held += chunk
+        return bool(chunk)
+
+    def _line_at(self, offset: int) -> int:
+        self._line += self._held.count(b"\n", self._counted, offset)
+        self._counted = offset
+        return self._line
+
+
+def record_id(document: Document, tags: Sequence[str]) -> str:
+    """The text of the first of these elements or `@attributes` that has any. Tags are in lower case."""
+    for tag in tags:
+        name = tag.removeprefix("@").rpartition(":")[2]
+        if tag.startswith("@"):
+            value = document.attribute(0, name)
+        else:
+            numbers: list[int] = document.elements["name"].tolist()
+            named = (at for at, number in enumerate(numbers) if document.names[number].lower() == name)
+            value = next(map(document.text_of, named), None)
+        if value and value.strip():
+            return value.strip()
+    return ""

@@ -2,6 +2,7 @@
 
 import re
 from html.entities import html5
+from typing import Any, cast
 
 from lxml import etree
 
@@ -26,7 +27,7 @@ _NAMED = re.compile(rb"%b|&(?!(?:amp|lt|gt|quot|apos);)(%b);" % (LITERAL, ENTITY
 
 
 def repair(xml: bytes) -> tuple[bytes, list[str]]:
-    """The XML with bare ampersands and angle brackets escaped and control characters blanked, and what was met."""
+    """The XML with each bare `&` and `<` escaped and control characters blanked, and what was met."""
     blanked = xml.translate(CONTROLS_TO_SPACES)
     met = set() if blanked == xml else {"control"}
 
@@ -57,7 +58,7 @@ def explain(xml: bytes, first_line: int) -> DocumentError:
         etree.fromstring(without_named_entities(xml), parser)
     except etree.XMLSyntaxError as error:
         return DocumentError(f"line {first_line}: not XML: {error.msg}")
-    for error_entry in parser.error_log.filter_from_fatals():  # type: ignore[attr-defined]
+    for error_entry in cast(Any, parser.error_log).filter_from_fatals():
         hint = ". If it holds many records, name them with --record" * (
             error_entry.type_name == "ERR_DOCUMENT_END"
         )

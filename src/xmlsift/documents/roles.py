@@ -18,6 +18,7 @@ MAIN = 8  # where a document has such elements, all else is minor
 LINK = 16
 NAMES_CHILDREN = 32  # some rule has the form `this/child`
 HOSTS_NOTES = 64
+SUBTITLE = 128  # shown after the title, if it is the title's sibling
 
 # Zones: the part of the document that a word is in.
 BODY_ZONE = 0
@@ -40,4 +41,11 @@ FLOWS = {
     "join": JOIN,
     "choice": CHOICE,
 }
-TRAITS = {"title": TITLE, "heading": HEADING, "minor": MINOR, "main": MAIN, "link": LINK}
+TRAITS = {
+    "title": TITLE,
+    "subtitle": SUBTITLE,
+    "heading": HEADING,
+    "minor": MINOR,
+    "main": MAIN,
+    "link": LINK,
+}

@@ -8,6 +8,7 @@ from typing import Any
 
 from xmlsift.documents import roles
 from xmlsift.documents.filenames import Kind, matches, parse_name
+from xmlsift.documents.rules import read_selectors
 from xmlsift.errors import UsageError
 
 Table = Mapping[str, Any]
@@ -47,6 +48,7 @@ class ReadSettings:
                 )
             if not isinstance(selectors, str | list) or not all(isinstance(part, str) for part in selectors):
                 raise UsageError(f"the role {role!r} needs a list of tags")
+            read_selectors(selectors)
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,10 @@ class Selection:
     def excludes(self, path: str) -> bool:
         return matches(path, (pattern.rstrip("/") + end for pattern in self.exclude for end in ("", "/*")))
 
+    def wants(self, kind: Kind) -> bool:
+        """Markdown beside documents is mostly a README, so it is read only when a pattern asks for it."""
+        return bool(self.include) if kind is Kind.NOTES else kind is not Kind.OTHER
+
     def admits(self, path: str) -> bool:
         if self.exclude and self.excludes(path):
             return False
@@ -72,7 +78,10 @@ class Selection:
         )
 
 
+EVERYTHING = Selection()
+
 _FILE_KEYS = {"language": str, "record": str, "id": str, "include": list, "exclude": list, "roles": dict}
+_TOML_TYPES = {str: "string", list: "list", dict: "table"}
 
 
 def read_settings_file(path: Path) -> dict[str, Any]:
@@ -82,5 +91,5 @@ def read_settings_file(path: Path) -> dict[str, Any]:
         if key not in _FILE_KEYS:
             raise UsageError(f"{path}: {key!r} is not a setting. Settings are: {', '.join(_FILE_KEYS)}")
         if not isinstance(value, _FILE_KEYS[key]):
-            raise UsageError(f"{path}: {key!r} must be a {_FILE_KEYS[key].__name__}")
+            raise UsageError(f"{path}: {key!r} must be a {_TOML_TYPES[_FILE_KEYS[key]]}")
     return entries

@@ -5,25 +5,38 @@ import re
 import numpy as np
 
 from xmlsift.documents import roles
-from xmlsift.documents.document import Document, start_tag_attributes
+from xmlsift.documents.document import Document, inherit, start_tag_attributes
 from xmlsift.text.analysis import Text
 
 _LEVEL = re.compile("h([1-6])", re.IGNORECASE)
 _OPENING, _CLOSING = "([{“‘«「『（¿¡", ".!?…)]}\"'”’»%;:。！？」』）।؟"
 _ANCHOR = re.compile(rb"""\s(?:xml:)?(?:id|name)\s*=""")
-# A wrapper with no more than this many words beside a heading, such as its number, is part of the heading.
+_FIRST_LINES = re.compile(r"((?:[^\n]{1,120}+\n){1,4}?)[ \t]*\n\s*\S")
+_SENTENCE_START = re.compile(r"\n|[.!?] |[。！？]|^")
+_LONGEST_GUESSED_TITLE = 240
+# A heading with no more than this many words before it, such as its number, opens its section.
 _LABEL_WORDS = 3
+# A line of this many characters is prose, which says more about a hit than a heading or a link does.
+_PROSE = 80
 
 
 def title_of(text: Text) -> str:
-    """Failing a title element, a short first line with a blank one after it."""
-    if text.document.title >= 0 or not len(text.tokens):
-        return text.title
+    """The title with its subtitle. Failing a title element, a few first lines with a blank one after them."""
+    document, elements = text.document, text.document.elements
+    if document.title >= 0:
+        is_sibling = elements["parent"] == elements["parent"][document.title]
+        is_sibling[: document.title + 1] = False
+        subtitles = np.flatnonzero(is_sibling & (elements["traits"] & roles.SUBTITLE != 0))[:1].tolist()
+        return ": ".join(filter(None, [text.title, *map(text.readable, subtitles)]))
+    if not len(text.tokens):
+        return ""
     start = int(text.tokens["start"][0])
-    line = re.match(
-        r"([^\n]{1,100}(?:\n[^\n]{1,100})?)\n[ \t]*\n\s*\S", text.document.text[start : start + 300]
-    )
-    return " ".join(line[1].split()) if line else ""
+    while start and document.text[start - 1] in _OPENING + '"':
+        start -= 1
+    lines = _FIRST_LINES.match(document.text, start)
+    if not lines or len(lines[1]) > _LONGEST_GUESSED_TITLE:
+        return ""
+    return text.render(*lines.span(1))[0].partition("\n")[0]
 
 
 def headings(document: Document) -> list[int]:
@@ -42,36 +55,58 @@ def heading_level(document: Document, heading: int) -> int | None:
 def heading_scope(document: Document, heading: int) -> int:
     """The element that a heading heads."""
     elements = document.elements
-    words = elements["stop"] - elements["first"]
-    scope = int(elements["parent"][heading])
-    while scope and (words[scope] == words[heading] or document.name(scope) == "info"):
-        scope = int(elements["parent"][scope])
+    first, stop, parents = elements["first"], elements["stop"], elements["parent"]
+    words, scope = stop[heading] - first[heading], int(parents[heading])
+    while scope and (stop[scope] - first[scope] == words or document.name(scope) == "info"):
+        scope = int(parents[scope])
     return scope
 
 
 def heading_trail(text: Text, first_word: int, stop_word: int) -> list[str]:
-    """The headings that these words stand under, outermost first."""
+    """The headings that all these words stand under, outermost first, less any that repeats the title."""
     document, elements = text.document, text.document.elements
+    first, stop, depth = elements["first"], elements["stop"], elements["depth"]
     trail: list[tuple[int, int]] = []  # a level and a heading
-    for heading in headings(document):
-        if elements["first"][heading] > first_word + _LABEL_WORDS or elements["first"][heading] >= stop_word:
+    all_headings = headings(document)
+    for heading in all_headings:
+        if first[heading] >= stop_word:
             break
-        level = heading_level(document, heading)
+        level, is_above = heading_level(document, heading), first[heading] <= first_word + _LABEL_WORDS
         if level is None:
-            scope = elements[heading_scope(document, heading)]
-            if not (scope["first"] <= first_word and stop_word <= scope["stop"]):
+            if not is_above:
                 continue
-            level = 6 + int(scope["depth"])
-        trail = [entry for entry in trail if entry[0] < level] + [(level, heading)]
+            scope = heading_scope(document, heading)
+            if first_word < first[scope] or stop[scope] < stop_word:
+                continue
+            level = 6 + int(depth[scope])
+        trail = [entry for entry in trail if entry[0] < level] + [(level, heading)] * bool(is_above)
+    labels = {heading: text.readable(heading) for _, heading in trail}
     title = text.title
-    return [label for _, heading in trail if not title.startswith(label := text.readable(heading))]
+    # A page's first heading is often its title less the name of the site.
+    return [
+        label
+        for heading, label in labels.items()
+        if label != title and not (heading == all_headings[0] and _holds_words(title, label))
+    ]
+
+
+def _holds_words(text: str, words: str) -> bool:
+    return len(words) > _LABEL_WORDS and re.search(rf"(?<!\w){re.escape(words)}(?!\w)", text) is not None
 
 
 def nearest_anchor(document: Document, offset: int) -> str | None:
-    """The last id, or name of an `a`, that is set at or before the first word from this offset on."""
+    """The last id, or name of an `a`, that is set at or before the first word from this offset on.
+
+    From the main text, those in headers, navigation and scripts lead nowhere useful.
+    """
     elements = document.elements
     word = re.compile(r"\w").search(document.text, offset)
-    for element in np.flatnonzero(elements["start"] <= (word.start() if word else offset))[:0:-1].tolist():
+    at = word.start() if word else offset
+    is_minor, holds = elements["zone"] == roles.MINOR_ZONE, (elements["start"] <= at) & (at < elements["end"])
+    is_useful = (elements["start"] <= at) & (elements["flow"] != roles.SKIP)
+    if not is_minor[holds][-1:].any():
+        is_useful &= holds | ~is_minor
+    for element in np.flatnonzero(is_useful)[:0:-1].tolist():
         start = int(elements["source_start"][element])
         if _ANCHOR.search(document.xml, start, document.xml.find(b">", start)):
             anchor = document.attribute(element, "id") or (
@@ -84,10 +119,10 @@ def nearest_anchor(document: Document, offset: int) -> str | None:
 
 def original_xml(document: Document, element: int) -> str:
     """The element as written, made to stand alone: with the namespaces in scope, and no named entities."""
-    from xmlsift.documents.reader import inherit
     from xmlsift.documents.repair import repair, without_named_entities
 
-    elements, declarations = document.elements, {}
+    elements = document.elements
+    declarations: dict[str, str] = {}
     for ancestor in document.lineage(element)[:-1]:
         attributes, _ = start_tag_attributes(document.xml, int(elements["source_start"][ancestor]))
         declarations |= {name: value for name, value in attributes.items() if name.startswith("xmlns")}
@@ -115,27 +150,43 @@ def passage_extent(text: Text, first_word: int, stop_word: int) -> tuple[int, in
 def snippet(
     text: str, highlights: list[tuple[int, int]], width: int = 240
 ) -> tuple[str, list[tuple[int, int]]]:
-    """The stretch of about `width` characters with the most distinct highlights, and those within it."""
-    best, start, stop = (-1, -1), 0, 0
-    for at, (first, _) in enumerate(highlights):
-        while stop < len(highlights) and highlights[stop][1] <= first + width * 3 // 4:
-            stop += 1
-        merit = (len({text[low:high].lower()[:5] for low, high in highlights[at:stop]}), min(stop - at, 4))
-        if merit > best:
-            best, start = merit, first
-    if len(text) <= width:
-        start = 0
-    elif start:
-        lead = max(0, start - width // 3)
-        breaks = (
-            list(re.compile(r"\n|[.!?] |[。！？]|^").finditer(text, lead, start))
-            or list(re.compile(" ").finditer(text, lead, start))[:1]
-        )
-        start = breaks[-1].end() if breaks else lead
-    end = min(len(text), start + width)
-    if end < len(text):
-        end = max(text.rfind(" ", end - 30, end), text.rfind("\n", end - 30, end), 0) or end
+    """The stretch of about `width` characters that best shows the highlights, and those within it."""
+    start, end = snippet_span(text, highlights, width)
     opening = "…" if start and text[start - 1] != "\n" else ""
     shift = len(opening) - start
     inside = [(low + shift, min(high, end) + shift) for low, high in highlights if start <= low < end]
     return opening + text[start:end].replace("\n", " ") + "…" * (end < len(text)), inside
+
+
+def snippet_span(text: str, highlights: list[tuple[int, int]], width: int = 240) -> tuple[int, int]:
+    """Where the snippet starts and ends in the text: at a sentence, or else between words, if it can."""
+    if len(text) <= width:
+        return 0, len(text)
+    start = _best_highlight(text, highlights, width * 2 // 3)
+    lead = max(0, start - width // 3)
+    if breaks := list(_SENTENCE_START.finditer(text, lead, start)):
+        start = breaks[-1].end()
+    else:
+        start = text.find(" ", lead, start) + 1 or lead
+    end = start + width
+    if end >= len(text):
+        return start, len(text)
+    last_words = max(start + 1, end - 30)
+    gap = max(text.rfind(" ", last_words, end), text.rfind("\n", last_words, end))
+    return start, gap if gap > 0 else end
+
+
+def _best_highlight(text: str, highlights: list[tuple[int, int]], reach: int) -> int:
+    """The start of the one with most distinct words within reach; then in prose; then with most matches."""
+    best, start, stop = (-1, False, -1), 0, 0
+    for at, (first, _) in enumerate(highlights):
+        stop = max(stop, at + 1)
+        while stop < len(highlights) and highlights[stop][1] <= first + reach:
+            stop += 1
+        words = {word[:5] for low, high in highlights[at:stop] for word in text[low:high].lower().split()}
+        before, after = text[max(0, first - _PROSE) : first], text[first : first + _PROSE]
+        is_prose = len(before.rpartition("\n")[2]) + len(after.partition("\n")[0]) >= _PROSE
+        merit = (len(words), is_prose, min(stop - at, 4))
+        if merit > best:
+            best, start = merit, first
+    return start

@@ -64,7 +64,7 @@ class Text:
 
 
 class Vocabulary:
-    """Analyses documents, numbering their distinct words so that each is stemmed once. One thread at a time."""
+    """Analyses documents, numbering their words so that each is stemmed once. One thread at a time."""
 
     def __init__(self, inline: InlineRule = InlineRule()) -> None:
         self._tokenizer = Tokenizer()

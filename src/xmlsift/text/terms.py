@@ -10,8 +10,8 @@ import numpy as np
 import Stemmer
 from numpy.typing import NDArray
 
-from xmlsift.text.kernels.keys import term_key, term_keys
 from xmlsift.languages import ENGLISH, LANGUAGES, UNDETERMINED, listed_stop_words
+from xmlsift.text.kernels.keys import term_key, term_keys
 
 # Vowel points and stretching in Hebrew and Arabic, which most writers leave out.
 _POINTS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0640\u064b-\u065f\u0670]")

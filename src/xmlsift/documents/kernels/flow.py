@@ -20,6 +20,9 @@ NO_GAP = cy.declare(cy.int, roles.NO_GAP)
 WORD_GAP = cy.declare(cy.int, roles.WORD_GAP)
 BLOCK_GAP = cy.declare(cy.int, roles.BLOCK_GAP)
 
+# No more of a list of citations is looked at, so that nested elements are not read again and again.
+LONGEST_CITATION = cy.declare(cy.int, 200)
+
 
 def reading_order(text: Buffer, table: Buffer) -> Buffer:
     """Rows of Run. Each element's `first` and `stop` are set to the runs that it holds."""
@@ -114,7 +117,7 @@ class Walk:
         """Numbers straight after three letters, as in insulin<xref>12</xref> but not H<sub>2</sub>O."""
         if element.start < 3 or not cy.cast(cy.Py_UCS4, self.text[element.start]).isdigit():
             return False
-        for at in range(element.start - 3, element.end):
+        for at in range(element.start - 3, min(element.end, element.start + LONGEST_CITATION)):
             if cy.cast(cy.Py_UCS4, self.text[at]).isalpha() != (at < element.start):
                 return False
         return True

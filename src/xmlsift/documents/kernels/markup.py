@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 import cython as cy
 from cython.cimports.libc.stdint import uint8_t
 from cython.cimports.libc.stdlib import strtol
-from cython.cimports.libc.string import memcmp, strchr, strncmp, strstr
+from cython.cimports.libc.string import memchr, memcmp, strchr, strncmp, strstr
 from cython.cimports.xmlsift.kernels.buffers import Buffer, Interner
 from cython.cimports.xmlsift.kernels.structs import Element
 
@@ -151,7 +151,13 @@ class Scanner:
     @cy.cfunc
     def skip_aside(self, at: Bytes) -> Bytes:
         if starts(at, b"<!--", 4):
-            return find(at + 4, b"-->") + 3
+            end: Bytes = find(at + 4, b"--")
+            while end[2] != ord(">"):
+                # A comment that has lost its end would swallow the text up to the end of the next.
+                if starts(end - 2, b"<!", 2):
+                    raise NotPlainError
+                end = find(end + 1, b"--")
+            return end + 3
         if starts(at, b"<?", 2):
             return find(at + 2, b"?>") + 2
         raise NotPlainError
@@ -286,7 +292,8 @@ class Scanner:
             raise NotPlainError
         value = quote + 1
         end = cy.cast(Bytes, strchr(cy.cast(cy.p_const_char, value), quote[0]))
-        if end == cy.NULL:
+        # A value with a tag in it has lost its closing quote, and would swallow text.
+        if end == cy.NULL or memchr(value, ord("<"), end - value):
             raise NotPlainError
         watched: cy.int = self.attributes.find(name, name_end - name)
         while watched >= 0 and value < end:

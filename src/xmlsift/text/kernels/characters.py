@@ -1,5 +1,5 @@
 # ruff: noqa: F821 (the classes are declared in characters.pxd)
-"""What each character means to the tokeniser. Classes are looked up on first use, so nothing slows start-up."""
+"""What each character means to the tokeniser. Classes are looked up on first use, for a quick start."""
 
 import unicodedata
 

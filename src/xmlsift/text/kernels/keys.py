@@ -1,4 +1,4 @@
-"""Terms are known everywhere by a 64-bit key: a hash of language and stem, whose lowest bit marks stop words."""
+"""Terms are known by a 64-bit key: a hash of language and stem, whose lowest bit marks stop words."""
 
 import cython as cy
 import numpy as np

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Executor, wait
 from contextlib import ExitStack
+from importlib import import_module
 from typing import Any, Self, TypeVar
 
 from xmlsift.errors import MissingExtraError, UsageError, XmlsiftError
@@ -75,19 +76,18 @@ class Workers:
 
     def _connect(self, scheduler: str) -> None:
         try:
-            from distributed import Client, KilledWorker
-            from distributed.client import ClosedClientError
+            dask = import_module("distributed")
         except ImportError:
             raise MissingExtraError("--scheduler", "dask") from None
         try:
-            client: Any = self._exits.enter_context(Client(scheduler, timeout=10, set_as_default=False))
+            client = self._exits.enter_context(dask.Client(scheduler, timeout=10, set_as_default=False))
             client.wait_for_workers(1, timeout=60)
         except (OSError, ValueError) as error:
             self._exits.close()
             raise XmlsiftError(f"no Dask scheduler with workers at {scheduler}: {error}") from None
         self.count = sum(client.nthreads().values())
         self._executor = client.get_executor(pure=False)
-        self._cluster_errors = (CancelledError, KilledWorker, ClosedClientError)
+        self._cluster_errors = (CancelledError, dask.KilledWorker, dask.client.ClosedClientError)
 
     def _start(self) -> Executor:
         # Forking costs no imports, but is safe only on Linux and with no other thread.

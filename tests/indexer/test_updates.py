@@ -20,6 +20,7 @@ from index_material import (
 
 import xmlsift
 from xmlsift import XmlsiftError, build
+from xmlsift.store.snapshot import Snapshot
 
 
 @pytest.fixture
@@ -236,6 +237,7 @@ def test_documents_from_memory_are_added_replaced_and_removed(docs, index):
     opened = xmlsift.Index.open(index)
     assert [[hit.doc for hit in opened.search(word)] for word in ("quince", "medlar")] == [["page"], ["note"]]
     assert xmlsift.remove(["note", "page"], index).documents == 30
+    assert len(Snapshot.open(index).catalog.paths.all()) == 30
 
 
 @pytest.mark.parametrize("name", ["", "a\0b", "a\ud800b", 7])

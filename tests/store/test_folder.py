@@ -71,6 +71,16 @@ def test_writers_that_wait_take_turns(tmp_path):
     assert len(ids(tmp_path / "index")) == 4
 
 
+def test_a_writer_that_waited_does_not_drop_the_files_that_came_meanwhile(tmp_path, index, monkeypatch):
+    def after_another_writer(folder, wait):
+        monkeypatch.undo()
+        build(write_articles(tmp_path / "docs", 1, prefix="late"), index)
+        return writing(folder, wait)
+
+    monkeypatch.setattr("xmlsift.indexer.update.writing", after_another_writer)
+    assert build(tmp_path / "docs", index, wait=True).documents == 11
+
+
 def test_a_reader_keeps_its_snapshot_after_its_files_are_deleted(tmp_path, index):
     expected, reader, old = whole_state(index), Index.open(index), segments(index)
     build(write_articles(tmp_path / "docs", 12, seed=1), index)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from xmlsift.indexer.duplication import sequence_to_mine
 from xmlsift.indexer.kernels.counting import count_words, squared_norms
 from xmlsift.indexer.kernels.trie import Trie
-from xmlsift.indexer.mfs import automatic_support, mine
+from xmlsift.indexer.mfs import Stream, automatic_support, mine
 from xmlsift.indexer.statistics import Statistics, count_terms
 from xmlsift.settings import Mining
 from xmlsift.store.derived import Matches, PhraseList, write_derived, write_phrases
@@ -43,7 +43,7 @@ class Deriver:
         frequent = statistics.frequent_words(support)
         prepared = workers.map(partial(self._prepare, statistics, frequent), self.segments)
         counts = sum((self._array(ref, "counts") for ref in prepared), np.zeros(len(frequent), np.int64))
-        streams = [partial(self._array, ref, "stream") for ref in prepared]
+        streams: list[Stream] = [partial(self._array, ref, "stream") for ref in prepared]
         mined = mine(streams, counts, self.mining, support, workers, memory)
         phrases = write_phrases(self.folder, frequent, mined.phrases, mined.pairs, mined.support)
         del mined

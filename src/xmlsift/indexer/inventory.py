@@ -91,9 +91,24 @@ class Inventory:
         if not rows:
             return 0
         self.is_changed = True
-        return sum(self.drop_documents(part, np.isin(part.doc_files, rows)) for part in self.parts)
+        return sum(self._drop_documents(part, np.isin(part.doc_files, rows)) for part in self.parts)
 
-    def drop_documents(self, part: Part, chosen: NDArray[np.bool_]) -> int:
+    def drop_numbered(self, docs: list[int]) -> int:
+        """Drops documents by their numbers in the collection, until their files are indexed again."""
+        dropped, base, rows = 0, 0, set()
+        for part in self.parts:
+            chosen = np.isin(base + np.arange(part.segment.count), docs)
+            rows.update(part.doc_files[chosen].tolist())
+            dropped += self._drop_documents(part, chosen)
+            base += part.segment.count
+        for row in rows:
+            self.mark_stale(row)
+        for part in self.parts:
+            rows.difference_update(np.unique(part.doc_files).tolist())
+        self.drop_files([self.files.paths[row] for row in rows])
+        return dropped
+
+    def _drop_documents(self, part: Part, chosen: NDArray[np.bool_]) -> int:
         self.changed_words += int(np.diff(part.segment.word_starts)[chosen].sum())
         part.doc_files[chosen], self.is_changed = DELETED, True
         return int(chosen.sum())

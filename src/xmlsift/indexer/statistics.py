@@ -51,7 +51,7 @@ def count_terms(
     return Statistics(
         folder,
         workers.map(partial(_count_range, folder, collection, wanted), pairwise(cuts)),
-        fragments=sum(segment.fragments.count for segment in segments),
+        fragments=sum(segment.fragment_count for segment in segments),
         words=sum(int(segment.word_starts[-1]) for segment in segments),
     )
 

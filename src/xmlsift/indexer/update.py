@@ -7,8 +7,6 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from xmlsift.documents.files import Listing, ReadReport, SourceFile, StrPath, memory_file
 from xmlsift.documents.settings import ReadSettings, read_settings_file
 from xmlsift.errors import UsageError, XmlsiftError
@@ -19,7 +17,7 @@ from xmlsift.indexer.merging import Merger
 from xmlsift.indexer.progress import Listener, Progress
 from xmlsift.settings import IndexSettings, parse_size
 from xmlsift.store.folder import writing
-from xmlsift.store.manifest import MANIFEST, Manifest, read_manifest, write_manifest
+from xmlsift.store.manifest import MANIFEST, Manifest, manifest_if_any, read_manifest, write_manifest
 from xmlsift.store.snapshot import Snapshot
 from xmlsift.text.terms import changed_analyzers
 from xmlsift.workers import Workers, available_cores
@@ -66,12 +64,17 @@ def build(
     options = {**(read_settings_file(Path(settings)) if settings else {}), **given}
     if unfit := [name for name in documents or {} if not isinstance(name, str) or not name.isprintable()]:
         raise UsageError(f"a document's id must be printable text, not {unfit[0]!r}")
-    # Wrong options and paths must show before a folder is made.
-    listing = Listing(paths, _settings_of(folder).updated(options).selection, avoid=folder)
     in_memory = [memory_file(name, content) for name, content in (documents or {}).items()]
-    with _update(
-        folder, options, Resources(workers, parse_size(memory), scheduler), progress, wait
-    ) as update:
+
+    def listed(manifest: Manifest | None) -> Listing:
+        return Listing(paths, _settings_of(manifest).updated(options).selection, avoid=folder)
+
+    # Wrong options and paths must show before a folder is made.
+    seen, resources = manifest_if_any(folder), Resources(workers, parse_size(memory), scheduler)
+    listing = listed(seen)
+    with _update(folder, options, resources, progress, wait) as update:
+        if update.manifest != seen:  # another writer came first, and may have seen newer files
+            listing = listed(update.manifest)
         update.catch_up(listing, in_memory)
         return update.commit(remine)
 
@@ -85,10 +88,8 @@ def remove(docs: str | Iterable[str], index: StrPath) -> BuildReport:
         return update.commit(remine=False)
 
 
-def _settings_of(folder: Path) -> IndexSettings:
-    if (folder / MANIFEST).is_file():
-        return IndexSettings.from_json(read_manifest(folder).settings)
-    return IndexSettings(ReadSettings())
+def _settings_of(manifest: Manifest | None) -> IndexSettings:
+    return IndexSettings.from_json(manifest.settings) if manifest else IndexSettings(ReadSettings())
 
 
 def _choice_of_documents(settings: IndexSettings) -> object:
@@ -134,7 +135,8 @@ class _Update:
         self._folder, self._workers, self._memory, self._listener = folder, workers, memory, listener
         self._budget = max(1, int(_SEGMENT_SHARE * memory / workers.count))
         self._before, self._inventory = before, Inventory(folder, before)
-        self._old = old = _settings_of(folder)
+        self.manifest = before.manifest if before else None
+        self._old = old = _settings_of(self.manifest)
         self._settings = new = old.updated(options)
         analysis_changed = (old.reading, old.layout) != (new.reading, new.layout)
         self._outdated = [
@@ -168,11 +170,9 @@ class _Update:
         docs = {doc_id: self._before.find(doc_id) for doc_id in doc_ids}
         if unknown := [doc_id for doc_id, doc in docs.items() if doc is None]:
             raise XmlsiftError(f"the index has no document {', '.join(unknown)}; nothing was removed")
-        for part, base in zip(self._inventory.parts, self._before.bases, strict=True):
-            chosen = np.isin(base + np.arange(part.segment.count), list(docs.values()))
-            for row in np.unique(part.doc_files[chosen]).tolist():
-                self._inventory.mark_stale(row)
-            self.report.dropped += self._inventory.drop_documents(part, chosen)
+        self.report.dropped += self._inventory.drop_numbered(
+            [doc for doc in docs.values() if doc is not None]
+        )
 
     def _add(self, batch: Batch) -> None:
         inventory, failed = self._inventory, set(batch.failed)
@@ -197,7 +197,7 @@ class _Update:
         self.report += batch.report
 
     def commit(self, remine: bool) -> BuildReport:
-        inventory, before = self._inventory, self._before.manifest if self._before else None
+        inventory, before = self._inventory, self.manifest
         self.report.documents = inventory.documents
         if before and self._old == self._settings and not (inventory.is_changed or remine or self._outdated):
             return self.report

@@ -28,8 +28,11 @@ class Strings:
         self._data, self._ends = arrays[name].data, arrays[f"{name}.ends"].data
 
     def __getitem__(self, row: int) -> str:
-        start = self._ends[row - 1] if row else 0
-        return str(self._data[start : self._ends[row] - 1], "utf-8", "surrogateescape")
+        try:
+            start, end = self._ends[row - 1] if row else 0, self._ends[row]
+        except IndexError:
+            raise DamagedIndexError from None
+        return str(self._data[start : end - 1], "utf-8", "surrogateescape")
 
     def all(self) -> list[str]:
         return str(self._data, "utf-8", "surrogateescape").split("\0")[:-1]

@@ -135,7 +135,8 @@ class ArrayFile(Mapping[str, NDArray[Any]]):
             width = np.dtype(dtype).itemsize
             planes = np.frombuffer(decompress(data, width * int(np.prod(shape))), np.uint8)
             data = np.stack(list(planes.reshape(width, -1)), axis=1)
-        return data.view(dtype).reshape(shape)
+        array: NDArray[Any] = data.view(dtype).reshape(shape)
+        return array
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._contents)

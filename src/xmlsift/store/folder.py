@@ -11,7 +11,7 @@ import filelock
 
 from xmlsift.errors import XmlsiftError
 from xmlsift.store.files import new_name
-from xmlsift.store.manifest import MANIFEST, read_manifest, read_record, write_record
+from xmlsift.store.manifest import MANIFEST, manifest_if_any, read_record, write_record
 
 _LOCK = "xmlsift.lock"
 _OWN_FILE = re.compile(r"[0-9a-f]{16}\.(segment|derived|phrases|catalog|journal|scratch)")
@@ -48,7 +48,7 @@ def _require_own(folder: Path) -> None:
                 f"{folder} exists and is not an index. Name a new or empty folder with --index"
             )
     else:
-        _files_in_use(folder)  # raises unless the manifest is ours
+        manifest_if_any(folder)  # raises unless the manifest is ours
 
 
 @contextmanager
@@ -63,12 +63,9 @@ def _locked(folder: Path, wait: bool) -> Iterator[None]:
         yield
 
 
-def _files_in_use(folder: Path) -> set[str]:
-    return {ref.name for ref in read_manifest(folder).files()} if (folder / MANIFEST).exists() else set()
-
-
 def _sweep(folder: Path, keep_journals: bool) -> None:
-    kept = _files_in_use(folder)
+    manifest = manifest_if_any(folder)
+    kept = {ref.name for ref in manifest.files()} if manifest else set()
     if keep_journals:
         for name, entry in read_journals(folder):
             kept |= {name, *(ref[0] for ref in entry["segments"])}

@@ -70,6 +70,10 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
     write_record(folder / MANIFEST, manifest._asdict())
 
 
+def manifest_if_any(folder: Path) -> Manifest | None:
+    return read_manifest(folder) if (folder / MANIFEST).exists() else None
+
+
 def read_manifest(folder: Path) -> Manifest:
     try:
         body = read_record(folder / MANIFEST)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xmlsift.documents.naming import Origin
+from xmlsift.errors import DamagedIndexError
 from xmlsift.store.columns import Blocks, BlockWriter, Strings, offsets_of, string_arrays
 from xmlsift.store.files import ArrayFile, Compressed, FileRef, write_file
 from xmlsift.store.kernels.bits import Table, pack_table
@@ -134,6 +135,10 @@ class Segment:
     def fragments(self) -> Table:
         return Table(self.file["fragments"])
 
+    @property
+    def fragment_count(self) -> int:
+        return int(self.fragments.count)  # type: ignore[attr-defined]
+
     @cached_property
     def _xml(self) -> Blocks:
         return Blocks(self.file, "xml")
@@ -141,7 +146,10 @@ class Segment:
     def xml(self, doc: int) -> tuple[bytes, str]:
         """A document's plain XML and the name of its profile."""
         start, end = self.file["xml_starts"][doc : doc + 2].tolist()
-        return self._xml.read(start, end), self.file.facts["profiles"][self.file["profiles"][doc]]
+        profiles, profile = self.file.facts["profiles"], self.file["profiles"][doc]
+        if profile >= len(profiles):
+            raise DamagedIndexError
+        return self._xml.read(start, end), profiles[profile]
 
     def origin(self, doc: int) -> Origin:
         return Origin(self.names[doc], Strings(self.file, "members")[doc], bool(self.file["is_record"][doc]))
@@ -149,11 +157,12 @@ class Segment:
     def places(self, positions: NDArray[Any]) -> Ints:
         """Positions in the segment as places (see kernels/collection.py), by its own document numbers."""
         docs = self.word_starts.searchsorted(positions, "right").astype(np.int64) - 1
-        return docs << 32 | positions - self.word_starts[docs]
+        places: Ints = docs << 32 | positions - self.word_starts[docs]
+        return places
 
     def fragment_docs(self) -> Ints:
         return np.repeat(
-            np.arange(self.count), np.diff(self.file["fragment_starts"]).clip(0, self.fragments.count)
+            np.arange(self.count), np.diff(self.file["fragment_starts"]).clip(0, self.fragment_count)
         )
 
     def fragment_positions(self) -> Ints:

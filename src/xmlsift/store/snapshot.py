@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 from typing import Self
 
@@ -43,7 +44,8 @@ class Snapshot:
 
     def verify(self) -> None:
         """Raises DamagedIndexError unless every file has its checksum."""
-        for part in (*self.segments, *self.derived, *filter(None, [self.phrases]), self.catalog):
+        parts: list[Segment | Derived | PhraseList | Catalog] = [*self.segments, *self.derived, self.catalog]
+        for part in [*parts, self.phrases] if self.phrases else parts:
             part.file.verify()
 
     @contextmanager
@@ -59,7 +61,7 @@ class Snapshot:
     @cached_property
     def bases(self) -> list[int]:
         """The number of each segment's first document."""
-        return np.cumsum([0, *(segment.count for segment in self.segments)]).tolist()[:-1]
+        return list(accumulate((segment.count for segment in self.segments), initial=0))[:-1]
 
     def segment_of(self, doc: int) -> tuple[Segment, int]:
         number, local = self.collection.locate(doc)

@@ -3,35 +3,17 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-if TYPE_CHECKING:
-    from xmlsift.errors import DamagedIndexError, UsageError, XmlsiftError
-    from xmlsift.eval.scoring import evaluate
-    from xmlsift.index import Index
-    from xmlsift.indexer.update import BuildReport, build, remove
-    from xmlsift.retriever.hits import Hit, Hits
-    from xmlsift.topics.batch import run_topics
-    from xmlsift.topics.run_writer import write_run
-
 __version__ = "0.1.0"
-__all__ = [
-    "BuildReport",
-    "DamagedIndexError",
-    "Hit",
-    "Hits",
-    "Index",
-    "UsageError",
-    "XmlsiftError",
-    "build",
-    "evaluate",
-    "remove",
-    "run_topics",
-    "write_run",
-]
 
-# Imported on first use, so that a program pays only for what it calls.
+# Each name is imported on first use, so that a program pays only for what it calls.
 _MODULES = {
     "errors": "DamagedIndexError UsageError XmlsiftError",
     "eval.scoring": "evaluate",
+    "graph.classification": "Classifier evaluate_classifier train_classifier",
+    "graph.clustering": "cluster",
+    "graph.graph": "graphs",
+    "graph.keywords": "keywords",
+    "graph.supervised": "KeywordModel train_keywords",
     "index": "Index",
     "indexer.update": "BuildReport build remove",
     "retriever.hits": "Hit Hits",
@@ -39,9 +21,32 @@ _MODULES = {
     "topics.run_writer": "write_run",
 }
 
+if TYPE_CHECKING:
+    from xmlsift.errors import DamagedIndexError as DamagedIndexError
+    from xmlsift.errors import UsageError as UsageError
+    from xmlsift.errors import XmlsiftError as XmlsiftError
+    from xmlsift.eval.scoring import evaluate as evaluate
+    from xmlsift.graph.classification import Classifier as Classifier
+    from xmlsift.graph.classification import evaluate_classifier as evaluate_classifier
+    from xmlsift.graph.classification import train_classifier as train_classifier
+    from xmlsift.graph.clustering import cluster as cluster
+    from xmlsift.graph.graph import graphs as graphs
+    from xmlsift.graph.keywords import keywords as keywords
+    from xmlsift.graph.supervised import KeywordModel as KeywordModel
+    from xmlsift.graph.supervised import train_keywords as train_keywords
+    from xmlsift.index import Index as Index
+    from xmlsift.indexer.update import BuildReport as BuildReport
+    from xmlsift.indexer.update import build as build
+    from xmlsift.indexer.update import remove as remove
+    from xmlsift.retriever.hits import Hit as Hit
+    from xmlsift.retriever.hits import Hits as Hits
+    from xmlsift.topics.batch import run_topics as run_topics
+    from xmlsift.topics.run_writer import write_run as write_run
+else:
+    __all__ = [name for names in _MODULES.values() for name in names.split()]
 
-def __getattr__(name: str) -> Any:
-    for module, names in _MODULES.items():
-        if name in names.split():
-            return globals().setdefault(name, getattr(import_module(f"xmlsift.{module}"), name))
-    raise AttributeError(f"module 'xmlsift' has no attribute {name!r}")
+    def __getattr__(name: str) -> Any:
+        for module, names in _MODULES.items():
+            if name in names.split():
+                return globals().setdefault(name, getattr(import_module(f"xmlsift.{module}"), name))
+        raise AttributeError(f"module 'xmlsift' has no attribute {name!r}")

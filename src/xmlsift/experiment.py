@@ -58,7 +58,6 @@ def run_experiment(
                         queries,
                         field=field,
                         name=label,
-                        paths=False,
                         model="cosine",
                         phrase_weight=weight,
                     )

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any, Self
 
 from xmlsift.errors import UsageError, XmlsiftError
 from xmlsift.retriever.dictionary import Dictionary
-from xmlsift.retriever.engine import Request
-from xmlsift.retriever.hits import Hits
+from xmlsift.retriever.engine import answer
+from xmlsift.retriever.hits import Hits, blames_damage
 from xmlsift.retriever.options import ranking
+from xmlsift.retriever.request import Request
 from xmlsift.retriever.structure import Structure
 from xmlsift.store.manifest import FORMAT, Manifest, read_manifest
 from xmlsift.store.snapshot import Snapshot
-from xmlsift.text.analysis import Text
+from xmlsift.text.analysis import Text, Words
 
 if TYPE_CHECKING:
     from xmlsift.documents.files import StrPath
@@ -29,7 +30,7 @@ class Index:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.folder = snapshot.folder
-        self._snapshot, self._structure, self._dictionary = (
+        self.snapshot, self._structure, self._dictionary = (
             snapshot,
             Structure(snapshot),
             Dictionary(snapshot),
@@ -41,40 +42,46 @@ class Index:
 
     def refreshed(self) -> Self:
         """The index as it is now: this one, unless it has been written to."""
-        return self if read_manifest(self.folder) == self._snapshot.manifest else self.open(self.folder)
+        return self if read_manifest(self.folder) == self.snapshot.manifest else self.open(self.folder)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker that is sent an index maps the same files."""
-        return _reopen, (self.folder, self._snapshot.manifest)
+        return _reopen, (self.folder, self.snapshot.manifest)
 
     def __len__(self) -> int:
-        return self._snapshot.documents
+        return self.snapshot.documents
 
     def __iter__(self) -> Iterator[str]:
         """The ids of the documents, in order."""
-        return map(self._snapshot.doc_id, self._snapshot.catalog.order.tolist())
+        return map(self.snapshot.doc_id, self.snapshot.catalog.order.tolist())
 
+    @blames_damage
     def __contains__(self, doc: str) -> bool:
-        return self._snapshot.find(doc) is not None
+        return self.snapshot.find(doc) is not None
 
+    @blames_damage
     def search(self, query: str, k: int = DEFAULT_K, **options: Any) -> Hits:
         """The best k hits. `options` are the fields of xmlsift.retriever.options.Ranking."""
         if k < 1:
             raise UsageError(f"k must be at least 1, not {k}")
-        try:
-            return Request(query, ranking(**options), self._dictionary, self._structure).run(k)
-        except (LookupError, ValueError, ArithmeticError, MemoryError) as error:
-            if not isinstance(error, XmlsiftError):
-                self._snapshot.verify()
-            raise
+        return answer(Request(query, ranking(**options), self._dictionary, self._structure), k)
 
+    @blames_damage
     def text(self, doc: str) -> Text:
         """A stored document, analysed."""
         return self._structure.text(self._structure.number_of(doc))
 
-    def file(self, doc: str) -> str:
-        return self._snapshot.file_of(self._structure.number_of(doc))
+    @blames_damage
+    def analysed(self, doc: str) -> tuple[Text, Words]:
+        """A stored document and its words, as the functions of xmlsift.graph take them."""
+        vocabulary = self._structure.vocabulary()
+        return self._structure.text(self._structure.number_of(doc), vocabulary), vocabulary.words()
 
+    @blames_damage
+    def file(self, doc: str) -> str:
+        return self.snapshot.file_of(self._structure.number_of(doc))
+
+    @blames_damage
     def show(self, doc: str, path: str | None = None, xml: bool = False) -> str:
         """The readable text, or the original XML, of a document or of one of its elements."""
         from xmlsift.retriever.display import original_xml
@@ -90,6 +97,7 @@ class Index:
             else text.render(int(row["start"]), int(row["end"]))[0]
         )
 
+    @blames_damage
     def locate(self, doc: str, paths: Sequence[str]) -> list[tuple[int, int] | None]:
         """The offset and length of the element at each path, or None where there is none."""
         document = self.text(doc).document
@@ -104,6 +112,7 @@ class Index:
 
         return PhraseBook(self._structure, self._dictionary)
 
+    @blames_damage
     def phrases(self, word: str | None = None, n: int = 20, distinct: bool = False) -> "list[Phrase]":
         """The n (0: all) maximal frequent sequences with most support that hold a word, or any.
 
@@ -111,14 +120,17 @@ class Index:
         """
         return self._phrase_book.listing(word, n, distinct)
 
+    @blames_damage
     def phrases_not_in(self, other: "Index", n: int = 20) -> "tuple[int, list[Phrase]]":
         """How many sets of words make a phrase here and none in the other index, and the n with most support."""
         return self._phrase_book.without(other._phrase_book, n)
 
+    @blames_damage
     def complete(self, text: str, n: int = 8) -> list[str]:
         """Ways to finish a query, from the mined phrases."""
         return self._phrase_book.completions(text, n)
 
+    @blames_damage
     def similar(self, doc: str, k: int = 10, **options: Any) -> "list[Neighbour]":
         """The documents whose graphs are nearest to this one's."""
         from xmlsift.retriever.similar import similar
@@ -126,7 +138,7 @@ class Index:
         return similar(self._structure.number_of(doc), k, self._structure, **options)
 
     def info(self) -> dict[str, Any]:
-        snapshot, settings = self._snapshot, self._structure.settings
+        snapshot, settings = self.snapshot, self._structure.settings
         return {
             "documents": snapshot.documents,
             "words": snapshot.catalog.words,

@@ -23,7 +23,7 @@ from xmlsift.graph.settings import (
     GraphSettings,
     Representation,
 )
-from xmlsift.graph.storage import write_file
+from xmlsift.output import write_output
 
 Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files and folders.")]
 Language = Annotated[str, typer.Option(metavar="CODE", help="The language of documents that name none.")]
@@ -101,7 +101,7 @@ def graph(
         warn(f"warning: only the {MOST_DRAWN} most frequent terms are drawn. GraphML holds them all")
     markup = (to_graphml if graphml else to_svg)(chosen[0])
     if output:
-        write_file(output, markup.encode())
+        write_output(output, [markup])
     else:
         print(printable(markup), end="")
     finish(results.report)

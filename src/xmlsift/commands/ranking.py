@@ -11,7 +11,14 @@ import typer
 from xmlsift.errors import UsageError
 from xmlsift.retriever.options import PARAMETERS, Ranking
 
-_METAVARS = {"tag": "NAME", "max_chars": "N", "per_doc": "N", "file": "GLOB", "doc": "ID", "phrase_weight": "W"}
+_METAVARS = {
+    "tag": "NAME",
+    "max_chars": "N",
+    "per_doc": "N",
+    "file": "GLOB",
+    "doc": "ID",
+    "phrase_weight": "W",
+}
 _Set = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help=f"Set a model's parameter: {', '.join(PARAMETERS)}."),

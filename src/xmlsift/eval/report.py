@@ -8,8 +8,9 @@ from typing import NamedTuple
 from xmlsift.eval import plots
 from xmlsift.eval.results import Evaluation
 from xmlsift.eval.tables import TEST_NAMES, table
+from xmlsift.output import write_output
 from xmlsift.topics.choices import Task
-from xmlsift.topics.files import AnyPath, write_atomically
+from xmlsift.topics.files import AnyPath
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -62,7 +63,7 @@ def write_report(
         lists=lists or {},
         settings={**_settings(evaluation), **(settings or {})},
     )
-    write_atomically(path, [page])
+    write_output(path, [page])
 
 
 def _settings(evaluation: Evaluation) -> dict[str, object]:

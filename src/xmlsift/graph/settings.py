@@ -1,16 +1,9 @@
 """The choices and settings of the graph methods, shared by the command line and the API."""
 
 from dataclasses import dataclass, fields
-from enum import StrEnum
-from typing import NoReturn
 
+from xmlsift.choices import Choice
 from xmlsift.errors import UsageError
-
-
-class Choice(StrEnum):
-    @classmethod
-    def _missing_(cls, value: object) -> NoReturn:
-        raise UsageError(f"{value!r} is not one of {', '.join(cls)}")
 
 
 class Representation(Choice):

@@ -2,8 +2,6 @@
 
 import io
 import json
-import os
-import uuid
 import zipfile
 import zlib
 from collections.abc import Callable, Mapping
@@ -15,6 +13,7 @@ from numpy.typing import NDArray
 
 from xmlsift.documents.files import StrPath
 from xmlsift.errors import XmlsiftError
+from xmlsift.output import write_output
 
 VERSION = 1
 Arrays = Mapping[str, NDArray[Any]]
@@ -37,7 +36,7 @@ def save_model(path: StrPath, kind: str, header: Mapping[str, Any], arrays: Arra
     packed = io.BytesIO()
     members: dict[str, Any] = {"header": np.frombuffer(text.encode(), np.uint8), **arrays}
     np.savez(packed, **members)
-    write_file(path, packed.getvalue())
+    write_output(path, [packed.getvalue()])
 
 
 def load_model(path: StrPath, kind: str, restore: Callable[[dict[str, Any], Arrays], Model]) -> Model:
@@ -65,20 +64,3 @@ def load_model(path: StrPath, kind: str, restore: Callable[[dict[str, Any], Arra
 def expect(condition: object) -> None:
     if not condition:
         raise ValueError("the model's parts do not fit together")
-
-
-def write_file(path: StrPath, data: bytes) -> None:
-    """Whatever fails, `path` holds either its old content or all of the new."""
-    target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
-    try:
-        if os.path.exists(path) and not os.path.isfile(path):
-            Path(path).write_bytes(data)  # a pipe or a device must not be replaced
-            return
-        try:
-            draft.write_bytes(data)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise XmlsiftError(f"cannot write {path}: {error.strerror}") from None

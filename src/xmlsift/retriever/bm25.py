@@ -6,7 +6,8 @@ from xmlsift.retriever.candidates import Kind
 from xmlsift.retriever.kernels.bm25 import Weights
 from xmlsift.retriever.kernels.collector import Collector
 from xmlsift.retriever.kernels.evidence import Evidence, Shape
-from xmlsift.retriever.scoring import Contribution, Search, article_idfs, idf
+from xmlsift.retriever.request import Request
+from xmlsift.retriever.scoring import Contribution, article_idfs, idf, matching_docs, offer_articles
 from xmlsift.retriever.spans import holds
 from xmlsift.store.kernels.collection import Postings
 
@@ -14,14 +15,14 @@ _BATCH = 4096  # documents whose spans are held at once
 
 
 class Bm25:
-    def __init__(self, search: Search) -> None:
-        self._search, self._weights = search, Weights(search.options.k1, search.options.b)
-        snapshot, terms = search.structure.snapshot, search.query.terms
+    def __init__(self, request: Request) -> None:
+        self._request, self._weights = request, Weights(request.options.k1, request.options.b)
+        snapshot, terms = request.structure.snapshot, request.query.terms
         self._mean_length = snapshot.mean_length
-        if not (search.candidates.tags and search.candidates.kind is Kind.TAGGED):
+        if not (request.candidates.tags and request.candidates.kind is Kind.TAGGED):
             self._idfs = article_idfs(terms, snapshot.documents)
             return
-        elements = search.structure.elements(*search.candidates.tags)
+        elements = request.structure.elements(*request.candidates.tags)
 
         def element_idf(postings: Postings) -> float:
             docs = postings.docs()
@@ -33,9 +34,9 @@ class Bm25:
         )
 
     def _evidence(self) -> Evidence:
-        search, weights, mean_length = self._search, self._weights, self._mean_length
-        terms = [term.postings for term in search.query.terms]
-        collection = search.structure.snapshot.collection
+        request, weights, mean_length = self._request, self._weights, self._mean_length
+        terms = [term.postings for term in request.query.terms]
+        collection = request.structure.snapshot.collection
         return Evidence(
             collection,
             terms,
@@ -49,10 +50,10 @@ class Bm25:
         )
 
     def collect(self, collector: Collector) -> None:
-        search, candidates = self._search, self._search.candidates
+        request, candidates = self._request, self._request.candidates
         if candidates.takes_articles and candidates.unit == "article":
-            return search.collect_articles(self._idfs, self._weights, collector)
-        docs, evidence = search.matching_docs(), self._evidence()
+            return offer_articles(request, self._idfs, self._weights, collector)
+        docs, evidence = matching_docs(request), self._evidence()
         for batch in np.split(docs, range(_BATCH, len(docs), _BATCH)):
             evidence.collect(candidates.within(batch), collector, False, candidates.unmatched_spans)
 
@@ -60,5 +61,5 @@ class Bm25:
         parts = self._evidence().explain(start, end)[1]
         return [
             Contribution(term.kind, term.text, part)
-            for term, part in zip(self._search.query.terms, parts, strict=True)
+            for term, part in zip(self._request.query.terms, parts, strict=True)
         ]

@@ -18,7 +18,8 @@ from xmlsift.retriever.kernels.collector import Collector
 from xmlsift.retriever.kernels.evidence import Evidence, Shape
 from xmlsift.retriever.options import Ranking
 from xmlsift.retriever.phrase_rsv import query_pairs
-from xmlsift.retriever.scoring import Contribution, Search, article_idfs, idf
+from xmlsift.retriever.request import Request
+from xmlsift.retriever.scoring import Contribution, article_idfs, idf, offer_articles
 from xmlsift.store.kernels.collection import Postings
 
 
@@ -54,9 +55,9 @@ def _hit_idf(postings: Postings, stretches: float) -> float:
 
 
 class Context:
-    def __init__(self, search: Search) -> None:
-        self._search, options, snapshot = search, search.options, search.structure.snapshot
-        terms, share = search.query.terms, options.phrase_weight or 0.0
+    def __init__(self, request: Request) -> None:
+        self._request, options, snapshot = request, request.options, request.structure.snapshot
+        terms, share = request.query.terms, options.phrase_weight or 0.0
         # Words keep a trace of weight even at w = 1, since they choose the articles to search for pairs.
         word_share, stretches = max(1 - share, 1e-9), snapshot.catalog.words / options.hit_words
         self._idfs = [
@@ -93,28 +94,28 @@ class Context:
 
     def _near_pairs(self, weight: float) -> list[tuple[int, int, float, bool]]:
         """Neighbours in the query, wherever they stand close together, in either order."""
-        neighbours = dict.fromkeys(pairwise(self._search.query.sequence)) if weight else ()
+        neighbours = dict.fromkeys(pairwise(self._request.query.sequence)) if weight else ()
         return [(first, second, weight, True) for first, second in neighbours if first != second]
 
     def _phrase_pairs(self, weight: float) -> list[tuple[int, int, float, bool]]:
         """The paper's weighted query pairs, where the phrase index holds them: the rarer, the more they count."""
-        query, snapshot = self._search.query, self._search.structure.snapshot
+        query, snapshot = self._request.query, self._request.structure.snapshot
         if not weight or snapshot.phrases is None:
             return []
         table = snapshot.phrases.pairs
         words = [table.word(term.key) for term in query.terms]
         return [
             (first, second, weight * closeness * log(1 + snapshot.documents / support), False)
-            for (first, second), closeness in query_pairs([query.sequence], self._search.options).items()
+            for (first, second), closeness in query_pairs([query.sequence], self._request.options).items()
             if first != second and (support := table.support(words[first], words[second]))
         ]
 
     def collect(self, collector: Collector) -> None:
-        search, candidates, depth = self._search, self._search.candidates, self._search.options.depth
-        snapshot = search.structure.snapshot
+        request, candidates, depth = self._request, self._request.candidates, self._request.options.depth
+        snapshot = request.structure.snapshot
         wanted = max(depth, collector.k) if candidates.takes_articles else max(1, snapshot.documents)
         articles = Collector(snapshot.catalog.ranks, wanted)
-        search.collect_articles(self._idfs, self._article, articles)
+        offer_articles(request, self._idfs, self._article, articles)
         roots, scores = articles.ranked()
         docs = roots[:, 0] >> 32
         self._deep_docs = docs[:depth]
@@ -128,7 +129,7 @@ class Context:
             depth *= 2
 
     def explain(self, start: int, end: int, score: float) -> list[Contribution]:
-        terms = self._search.query.terms
+        terms = self._request.query.terms
         labels = [(term.kind, term.text) for term in terms]
         labels += [
             ("near" if any_order else "phrase", f"{terms[first].text} {terms[second].text}")

@@ -4,31 +4,32 @@ import numpy as np
 
 from xmlsift.retriever.kernels.collector import Collector
 from xmlsift.retriever.phrase_rsv import PhraseRsv, query_pairs
-from xmlsift.retriever.scoring import Contribution, Search
+from xmlsift.retriever.request import Request
+from xmlsift.retriever.scoring import Contribution, matching_docs
 from xmlsift.retriever.word_rsv import WordRsv
 
 
 class Cosine:
-    def __init__(self, search: Search) -> None:
-        self._search, query = search, search.query
+    def __init__(self, request: Request) -> None:
+        self._request, query = request, request.query
         phrases = [phrase for phrase in query.quoted or [query.sequence] if len(phrase) > 1]
-        self._weight = search.options.phrase_weight
+        self._weight = request.options.phrase_weight
         if self._weight is None:
             distinct, in_phrases = (
                 sum(term.kind == "word" for term in query.terms),
                 len(set().union(*phrases)),
             )
             self._weight = in_phrases / max(distinct + in_phrases, 1)
-        self._words = WordRsv(query.terms, search.structure)
+        self._words = WordRsv(query.terms, request.structure)
         self._phrases = PhraseRsv(
-            query.terms, query_pairs(phrases if self._weight else [], search.options), search.structure
+            query.terms, query_pairs(phrases if self._weight else [], request.options), request.structure
         )
         self._scales = (0.0, 0.0)
 
     def collect(self, collector: Collector) -> None:
-        spans = self._search.candidates.within(self._search.matching_docs())
+        spans = self._request.candidates.within(matching_docs(self._request))
         counts = self._words.counts(spans)
-        if not self._search.candidates.unmatched_spans:
+        if not self._request.candidates.unmatched_spans:
             matched = np.flatnonzero(sum(counts, np.zeros(len(spans), np.int64)))
             spans, counts = spans[matched], [tf[matched] for tf in counts]
         word_rsv = sum(self._words.parts(spans, counts), np.zeros(len(spans)))
@@ -41,7 +42,7 @@ class Cosine:
         collector.offer_spans(spans, self._scales[0] * word_rsv + self._scales[1] * phrase_rsv)
 
     def explain(self, start: int, end: int, score: float) -> list[Contribution]:
-        span, terms = np.array([[start, end, 0]]), self._search.query.terms
+        span, terms = np.array([[start, end, 0]]), self._request.query.terms
         words = zip(terms, self._words.parts(span, self._words.counts(span)), strict=True)
         pairs = zip(self._phrases.pairs, self._phrases.parts(span), strict=True)
         return [

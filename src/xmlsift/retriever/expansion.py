@@ -9,7 +9,8 @@ from math import sqrt
 
 from xmlsift.graph.key_terms import key_terms
 from xmlsift.retriever.matching import Term
-from xmlsift.retriever.scoring import Search, idf
+from xmlsift.retriever.request import Request
+from xmlsift.retriever.scoring import idf
 from xmlsift.retriever.spans import POSITION, Spans
 
 _KEYWORDS_A_HIT = 50
@@ -17,10 +18,10 @@ _WORDS_A_HIT = 3000  # the start of a longer hit stands for it
 _REPEAT = 0.5  # the share of its weight that a keyword gets if the query already has it
 
 
-def expansion_terms(search: Search, best: Spans) -> list[Term]:
+def expansion_terms(request: Request, best: Spans) -> list[Term]:
     """`best` has the best hit of each of the best documents, in order."""
-    snapshot, vocabulary = search.structure.snapshot, search.structure.vocabulary()
-    texts = [search.structure.text(start >> 32, vocabulary) for start in best[:, 0].tolist()]
+    snapshot, vocabulary = request.structure.snapshot, request.structure.vocabulary()
+    texts = [request.structure.text(start >> 32, vocabulary) for start in best[:, 0].tolist()]
     words = vocabulary.words()
     found: dict[int, Term] = {}
     merits: dict[int, float] = defaultdict(float)
@@ -37,12 +38,12 @@ def expansion_terms(search: Search, best: Spans) -> list[Term]:
         for key, weight in weights.items():
             merits[key] += weight / total / rank
 
-    for term in search.query.terms:
+    for term in request.query.terms:
         merits[term.key] *= _REPEAT
     chosen = sorted(filter(merits.get, merits), key=lambda key: (-merits[key], key))[
-        : search.options.feedback_terms
+        : request.options.feedback_terms
     ]
-    scale = search.options.feedback_weight * sum(term.weight for term in search.query.terms)
+    scale = request.options.feedback_weight * sum(term.weight for term in request.query.terms)
     total = sum(merits[key] for key in chosen)
     for key in chosen:
         found[key].weight = scale * merits[key] / total

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, fields
 from functools import lru_cache
+from numbers import Integral
 from typing import Any, Literal
 
 from xmlsift.errors import UsageError
@@ -20,7 +21,7 @@ _DEFAULTS = {
     "burstiness": (0.6, 0.0, 0.0),
     "context_weight": (0.8, 0.4, 0.7),
     "hit_k1": (3.0, 0.7, 0.3),
-    "hit_b": (0.4, 0.6, 0.5),
+    "hit_b": (0.4, 0.75, 0.5),
     "hit_words": (300, 200, 20),
     "hit_headings": (6.0, 3.0, 0.1),
     "min_words": (20, 1, 20),
@@ -95,6 +96,9 @@ class Ranking:
         require_choice("unit", self.unit or "element", Unit)
         require_choice("syntax", self.syntax or "query", Syntax)
         for option in fields(self):
+            value = getattr(self, option.name)
+            if option.type in (int, int | None) and not isinstance(value, Integral | None):
+                raise UsageError(f"{option.name} must be a whole number, not {value!r}")
             if option.metadata["range"]:
                 require_range(
                     option.name.replace("_", "-"), getattr(self, option.name), *option.metadata["range"]

@@ -10,9 +10,8 @@ import numpy as np
 
 from xmlsift.retriever.matching import Term
 from xmlsift.retriever.options import Ranking
-from xmlsift.retriever.spans import Spans, count_within
+from xmlsift.retriever.spans import Floats, Spans, count_within
 from xmlsift.retriever.structure import Structure
-from xmlsift.retriever.word_rsv import Floats
 from xmlsift.store.segment import Ints
 
 Pair = tuple[int, int]

@@ -1,17 +1,14 @@
-"""What every model is given, and what it must offer."""
+"""What the models share."""
 
-from dataclasses import dataclass
 from math import log
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from xmlsift.retriever.candidates import Candidates
 from xmlsift.retriever.kernels.bm25 import Weights, collect_articles
 from xmlsift.retriever.kernels.collector import Collector
-from xmlsift.retriever.matching import Resolved, Term
-from xmlsift.retriever.options import Ranking
-from xmlsift.retriever.structure import Structure
+from xmlsift.retriever.matching import Term
+from xmlsift.retriever.request import Request
 from xmlsift.store.segment import Ints
 
 
@@ -24,34 +21,30 @@ class Contribution(NamedTuple):
     scope: str = "hit"  # or article
 
 
-@dataclass(slots=True)
-class Search:
-    structure: Structure
-    query: Resolved
-    candidates: Candidates
-    options: Ranking
+def matching_docs(request: Request) -> Ints:
+    """The documents that may hold a hit, in ascending order."""
+    candidates = request.candidates
+    chosen = np.full(request.structure.snapshot.collection.count, candidates.unmatched_docs)
+    for term in request.query.terms:
+        chosen[term.postings.docs()] = True
+    return np.flatnonzero(chosen if candidates.allowed is None else chosen & candidates.allowed)
 
-    def matching_docs(self) -> Ints:
-        """In ascending order."""
-        chosen = np.full(self.structure.snapshot.collection.count, self.candidates.unmatched_docs)
-        for term in self.query.terms:
-            chosen[term.postings.docs()] = True
-        return np.flatnonzero(chosen if self.candidates.allowed is None else chosen & self.candidates.allowed)
 
-    def collect_articles(self, idfs: list[float], weights: Weights, collector: Collector) -> None:
-        snapshot, candidates = self.structure.snapshot, self.candidates
-        terms = [term.postings for term in self.query.terms]
-        allowed = None if candidates.allowed is None else candidates.allowed.view("u1")
-        collect_articles(
-            snapshot.collection,
-            terms,
-            idfs,
-            weights,
-            snapshot.mean_length,
-            allowed,
-            candidates.unmatched_docs,
-            collector,
-        )
+def offer_articles(request: Request, idfs: list[float], weights: Weights, collector: Collector) -> None:
+    """Offers each of those documents, with its BM25."""
+    snapshot, candidates = request.structure.snapshot, request.candidates
+    terms = [term.postings for term in request.query.terms]
+    allowed = None if candidates.allowed is None else candidates.allowed.view(np.uint8)
+    collect_articles(
+        snapshot.collection,
+        terms,
+        idfs,
+        weights,
+        snapshot.mean_length,
+        allowed,
+        candidates.unmatched_docs,
+        collector,
+    )
 
 
 class Model(Protocol):

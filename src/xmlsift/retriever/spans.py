@@ -10,6 +10,7 @@ from xmlsift.store.kernels.collection import Postings
 from xmlsift.store.segment import Ints
 
 Spans: TypeAlias = Ints
+Floats: TypeAlias = NDArray[np.float64]
 Mask: TypeAlias = NDArray[np.bool_]
 POSITION = (1 << 32) - 1
 

@@ -2,7 +2,7 @@
 
 import threading
 from collections import defaultdict
-from functools import cached_property, lru_cache
+from functools import cached_property
 from math import log
 
 import numpy as np
@@ -16,6 +16,8 @@ from xmlsift.settings import IndexSettings
 from xmlsift.store.segment import Ints
 from xmlsift.store.snapshot import Snapshot
 from xmlsift.text.analysis import InlineRule, Text, Vocabulary
+
+_TAGS_KEPT = 128
 
 
 class SortedSpans:
@@ -34,8 +36,8 @@ class Structure:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self.settings = IndexSettings.from_json(snapshot.manifest.settings)
-        self.elements = lru_cache(32)(self._elements)
-        self.files_matching = lru_cache(8)(self._files_matching)
+        self._by_tag: dict[tuple[str, ...], SortedSpans] = {}
+        self._in_files: tuple[str | None, Mask] = (None, np.empty(0, bool))
         self._parser, self._parsing = Parser(self.settings.reading), threading.Lock()
 
     @cached_property
@@ -61,8 +63,15 @@ class Structure:
 
         return get_close_matches(name.lower(), self.tags, 3, 0.6)
 
-    def _elements(self, *names: str) -> SortedSpans:
+    def elements(self, *names: str) -> SortedSpans:
         """The elements with any of these names ("*": all) that hold words. The reference is the depth."""
+        if (found := self._by_tag.get(names)) is None:
+            if len(self._by_tag) >= _TAGS_KEPT:
+                self._by_tag = {}
+            found = self._by_tag[names] = self._load_elements(names)
+        return found
+
+    def _load_elements(self, names: tuple[str, ...]) -> SortedSpans:
         snapshot, parts = self.snapshot, [np.empty((0, 3), np.int64)]
         for name in self.tags if "*" in names else {name.lower() for name in names}:
             for number, tag in self.tags.get(name, ()):
@@ -112,10 +121,16 @@ class Structure:
     def is_inline(self, places: Ints) -> Mask:
         return self._inline_places[self._inline_places.searchsorted(places)] == places
 
-    def _files_matching(self, pattern: str) -> Mask:
-        catalog = self.snapshot.catalog
-        chosen = [matches(path, [pattern]) for path in catalog.paths.all()]
-        return np.array([*chosen, False])[catalog.doc_files]
+    def files_matching(self, pattern: str) -> Mask:
+        """Which documents come from files that match a glob."""
+        known, docs = self._in_files
+        if known != pattern:
+            catalog = self.snapshot.catalog
+            docs = np.array([*(matches(path, [pattern]) for path in catalog.paths.all()), False])[
+                catalog.doc_files
+            ]
+            self._in_files = (pattern, docs)
+        return docs
 
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(InlineRule(self.settings.layout.min_inline, self.settings.layout.min_sibling))

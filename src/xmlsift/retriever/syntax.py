@@ -31,7 +31,7 @@ _DEEPEST = 50
 
 def parse_hints(text: str) -> Node:
     """An INEX topic: quoted parts are phrases to favour, and a minus only withdraws what it marks."""
-    parts = re.findall(rf'((?<![^\s,])-(?=[^\W\d]|"))?(?:"([^"]*)"|([^\s"]+))', text)
+    parts = re.findall(r'((?<![^\s,])-(?=[^\W\d]|"))?(?:"([^"]*)"|([^\s"]+))', text)
     if not any(sign or quoted for sign, quoted, _ in parts):
         return Loose(words_of(text))
     return Group(

@@ -1,16 +1,13 @@
 """The paper's word RSV: the cosine of tf-idf vectors, with weights (1 + ln tf) x ln(N / n) over fragments."""
 
 from math import log, sqrt
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from xmlsift.retriever.matching import Term
-from xmlsift.retriever.spans import Spans, count_within
+from xmlsift.retriever.spans import Floats, Spans, count_within
 from xmlsift.retriever.structure import Structure
-
-Floats: TypeAlias = NDArray[np.float64]
 
 
 class WordRsv:

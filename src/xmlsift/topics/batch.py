@@ -51,9 +51,13 @@ class _Searcher:
             raise
         except XmlsiftError as error:
             return f"topic {topic.id}: {error}"
-        docs, *others = hits.columns("doc", "offset", "length", *["path"] * self.with_paths)
-        found = Ranking(docs, hits.scores, *others)
-        return shape(found, self.task) if self.task.ranks_articles else found
+        if not self.with_paths:
+            found = Ranking(hits.docs(), hits.scores, *hits.extents())
+            return shape(found, self.task) if self.task.ranks_articles else found
+        # A path names a whole element, so a passage or loose text grows to the one around it and may overlap.
+        return shape(
+            Ranking(hits.docs(), hits.scores, *hits.extents(elements=True), *hits.columns("path")), self.task
+        )
 
 
 def run_topics(
@@ -64,13 +68,14 @@ def run_topics(
     field: Field | str = Field.TITLE,
     task: Task | str = Task.FOCUSED,
     name: str = "xmlsift",
-    paths: bool = True,
+    paths: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
     **options: Any,
 ) -> BatchRun:
     """`topics` is a topic file or folder, or query texts by id. `options` are those of Index.search.
 
+    `paths` makes every result a whole element with its path, as the xpath and inex formats need.
     A topic that cannot be read or run is named in the result's `problems`, and stops no other.
     """
     run = BatchRun(name, task=Task(task))

@@ -1,17 +1,6 @@
 """The named choices of an experiment, shared by the command line and the API."""
 
-from enum import StrEnum
-from typing import NoReturn
-
-from xmlsift.errors import UsageError
-
-
-class Choice(StrEnum):
-    """An option's values. Any other value is a usage error that lists them."""
-
-    @classmethod
-    def _missing_(cls, value: object) -> NoReturn:
-        raise UsageError(f"{value!r} is not one of {', '.join(cls)}")
+from xmlsift.choices import Choice
 
 
 class Field(Choice):

@@ -4,7 +4,6 @@ import csv
 import gzip
 import os
 import re
-import uuid
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -61,28 +60,3 @@ def whole_number(text: str, meaning: str) -> int:
     if not _WHOLE_NUMBER.fullmatch(text):
         raise ValueError(f"the {meaning} must be a whole number, not {text[:40]!r}")
     return int(text)
-
-
-def write_atomically(path: AnyPath, chunks: Iterable[str]) -> None:
-    """Write UTF-8 text. Whatever fails, `path` holds either its old content or all of the new."""
-    target = Path(path)
-    try:
-        if target.exists() and not target.is_file():
-            _write(target, chunks)  # a pipe or a device must not be replaced
-            return
-        target = Path(os.path.realpath(target))
-        draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
-        try:
-            _write(draft, chunks)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise XmlsiftError(f"cannot write {path}: {error.strerror}") from error
-
-
-def _write(path: Path, chunks: Iterable[str]) -> None:
-    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
-        file.writelines(chunks)

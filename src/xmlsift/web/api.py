@@ -9,7 +9,7 @@ from xmlsift.errors import UsageError
 from xmlsift.graph.settings import NEAREST
 from xmlsift.web import schemas
 from xmlsift.web.about import drawing_of, keywords_of
-from xmlsift.web.live import index_for, released
+from xmlsift.web.live import index_for
 from xmlsift.web.parameters import Search
 
 MAX_SIMILAR = 50
@@ -43,11 +43,11 @@ def search(request: Request) -> Response:
         raise UsageError("the query is empty")
     fields = asked.chosen_fields()
     index = index_for(request, options.get("doc"))
-    with released(index.search(asked.q, asked.k, **options)) as hits:
-        rows = [dict(zip(fields, row, strict=True)) for row in zip(*hits.columns(*fields), strict=True)]
-        if asked.explain:
-            for row, hit in zip(rows, hits, strict=True):
-                row["explain"] = [part._asdict() for part in hit.explain()]
+    hits = index.search(asked.q, asked.k, **options)
+    rows = [dict(zip(fields, row, strict=True)) for row in zip(*hits.columns(*fields), strict=True)]
+    if asked.explain:
+        for row, hit in zip(rows, hits, strict=True):
+            row["explain"] = [part._asdict() for part in hit.explain()]
     suggestion = hits.suggestion if asked.suggest else None
     return Json({"hits": rows, "expansion": hits.expansion, "suggestion": suggestion, "notes": hits.notes})
 

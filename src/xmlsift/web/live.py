@@ -1,9 +1,7 @@
 """The index behind the server, kept up to date."""
 
-import gc
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from time import monotonic
 
 from starlette.exceptions import HTTPException
@@ -11,7 +9,6 @@ from starlette.requests import Request
 
 from xmlsift.errors import XmlsiftError
 from xmlsift.index import Index
-from xmlsift.retriever.hits import Hits
 
 CHECK_SECONDS = 0.25
 
@@ -22,18 +19,11 @@ class LiveIndex:
 
     def current(self) -> Index:
         if monotonic() >= self._due:
-            with self._checking:
-                if self._refresh():
-                    gc.collect()  # an index refers to itself, and the collector cannot see how large it is
+            # While the folder is being deleted and built again, the mapped files go on serving.
+            with self._checking, suppress(XmlsiftError, OSError):
                 self._due = monotonic() + CHECK_SECONDS
+                self._index = self._index.refreshed()
         return self._index
-
-    def _refresh(self) -> bool:
-        """While the folder is being deleted and built again, the mapped files go on serving."""
-        old = self._index
-        with suppress(XmlsiftError, OSError):
-            self._index = old.refreshed()
-        return self._index is not old
 
 
 def index_for(request: Request, doc: str | None = None) -> Index:
@@ -42,12 +32,3 @@ def index_for(request: Request, doc: str | None = None) -> Index:
     if doc is not None and doc not in index:
         raise HTTPException(404, f"the index has no document {doc!r}")
     return index
-
-
-@contextmanager
-def released(hits: Hits) -> Iterator[Hits]:
-    """Hits and their list refer to each other, so the documents that they read would outlive the request."""
-    try:
-        yield hits
-    finally:
-        hits.keep([])

@@ -12,7 +12,7 @@ from xmlsift.retriever import options as ranking
 from xmlsift.retriever.display import title_of
 from xmlsift.retriever.hits import Hit
 from xmlsift.web.about import keywords_of
-from xmlsift.web.live import index_for, released
+from xmlsift.web.live import index_for
 from xmlsift.web.parameters import MAX_PAGE_K, PAGE_K, Reading, Results
 from xmlsift.web.reading import SHADES, SHOWN, Reader, marked
 
@@ -69,12 +69,12 @@ def results(request: Request) -> HTMLResponse:
         return render("home.html", request, info=index.info())
     # Or one long document could fill the page.
     per_doc = None if "doc" in options or len(index) == 1 else PER_DOC
-    with released(index.search(asked.q, asked.k, **{"per_doc": per_doc} | options)) as hits:
-        groups: dict[str, list[Hit]] = defaultdict(list)
-        for hit in hits:
-            groups[hit.doc].append(hit)
-        more = min(asked.k + PAGE_K, MAX_PAGE_K) if len(hits) == asked.k < MAX_PAGE_K else None
-        return render("results.html", request, hits=hits, groups=groups, more=more, per_doc=per_doc)
+    hits = index.search(asked.q, asked.k, **{"per_doc": per_doc} | options)
+    groups: dict[str, list[Hit]] = defaultdict(list)
+    for hit in hits:
+        groups[hit.doc].append(hit)
+    more = min(asked.k + PAGE_K, MAX_PAGE_K) if len(hits) == asked.k < MAX_PAGE_K else None
+    return render("results.html", request, hits=hits, groups=groups, more=more, per_doc=per_doc)
 
 
 @router.get("/read")
@@ -82,8 +82,8 @@ def read(request: Request) -> HTMLResponse:
     asked, options = Reading.read(request)
     index = index_for(request, asked.id)
     # The query as the results page ran it, so that the same added terms are marked.
-    with released(index.search(asked.q, 1, **options)) as hits:
-        reader = Reader(hits, hits.search.structure.number_of(asked.id), asked.offset, asked.length)
+    hits = index.search(asked.q, 1, **options)
+    reader = Reader(hits, hits.request.structure.number_of(asked.id), asked.offset, asked.length)
     wording = {name: options[name] for name in ("model", "syntax") if name in options}
     elements = index.search(
         asked.q, _ELEMENTS_SHADED, doc=asked.id, unit="element", overlap=True, vague=True, **wording

@@ -53,9 +53,9 @@ class Reader:
 
     def __init__(self, hits: Hits, number: int, offset: int, length: int) -> None:
         """Marks the matches of the query behind `hits`, and the hit that has this offset and length."""
-        self._text = hits.text(number)
+        self._text = hits.locator.text(number)
         self.title = display.title_of(self._text)
-        self.readable, highlights = hits.render(number, 0, self._text.document.length)
+        self.readable, highlights = hits.locator.render(number, 0, self._text.document.length)
         self._places = self._text.render(0, self._text.document.length)[1]
         self._flags = _flags(self.readable, highlights)
         hit = self._places_of(offset, offset + length)

@@ -1,0 +1,45 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+KERNELS = $(wildcard src/xmlsift/kernels/*.p*[yd] src/xmlsift/*/kernels/*.p*[yd])
+PIP = $(BIN)/python -m pip install --quiet
+
+.PHONY: demo test lint benchmark dist clean
+
+demo: $(VENV)/.installed
+	$(BIN)/search index src/xmlsift/sample/docs --index build/sample.index
+	$(BIN)/search query "olive oil health benefit" -k 3 --index build/sample.index
+
+test: $(VENV)/.development
+	$(BIN)/python -m pytest -q
+
+lint: $(VENV)/.development
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# make benchmark FOLDER=articles/ TOPICS=topics.xml
+benchmark: $(VENV)/.development
+	$(PIP) --group benchmarks
+	$(BIN)/python benchmarks/speed.py $(FOLDER) $(if $(TOPICS),--topics $(TOPICS))
+
+dist: $(VENV)/.installed
+	$(PIP) build
+	$(BIN)/python -m build
+
+clean:
+	rm -rf $(VENV) build dist src/*.egg-info
+	find src -name '*.so' -delete
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+	$(PIP) --upgrade "pip>=25.1"
+
+$(VENV)/.installed: pyproject.toml setup.py $(KERNELS) | $(BIN)/python
+	@echo "Installing xmlsift into $(VENV) and compiling its kernels, which takes a minute or two"
+	$(PIP) --editable .
+	touch $@
+
+$(VENV)/.development: $(VENV)/.installed
+	$(PIP) --group dev
+	touch $@

@@ -1,0 +1,124 @@
+"""BM25 and the context model, against their formulas."""
+
+from collections import Counter
+from itertools import combinations, pairwise
+from math import exp, log
+
+import pytest
+import toy_collections as toy
+
+from xmlsift.retriever.options import ranking
+
+
+def idf(holders, total):
+    return log(1 + (total - holders + 0.5) / (holders + 0.5))
+
+
+def saturation(tf, k1, b, relative_length):
+    return tf * (k1 + 1) / (tf + k1 * (1 - b + b * relative_length))
+
+
+def bm25(query, texts):
+    mean = sum(map(len, texts.values())) / len(texts)
+    idfs = {word: idf(sum(word in text for text in texts.values()), len(texts)) for word in query}
+    return {
+        key: sum(idfs[word] * saturation(text.count(word), 1.2, 0.75, len(text) / mean) for word in query)
+        for key, text in texts.items()
+        if set(query) & set(text)
+    }
+
+
+def scores(hits):
+    return {(hit.doc, hit.path): hit.score for hit in hits}
+
+
+@pytest.mark.parametrize("memory", ["1G", "8K"])
+def test_bm25_is_the_textbook_formula_over_articles_or_tagged_elements(index_of, memory):
+    articles = toy.collection(2)
+    index = index_of(toy.sources(articles), memory=memory)
+    whole = {(name, "/article[1]"): each.words for name, each in articles.items()}
+    paragraphs = {(name, p.path): p.words for name, each in articles.items() for p in each.paragraphs}
+    for query in [*toy.queries(2), ["box", "box"]]:
+        text = " ".join(query)
+        assert scores(index.search(text, 999, model="bm25")) == pytest.approx(bm25(query, whole), rel=1e-6)
+        assert scores(index.search(text, 999, model="bm25", tag="p")) == pytest.approx(
+            bm25(query, paragraphs), rel=1e-6
+        )
+
+
+class SlowContext:
+    def __init__(self, query, articles, support):
+        self.o = o = ranking()
+        self.articles, count = articles, len(articles)
+        self.total = sum(len(each.words) for each in articles.values())
+        self.article_weights, self.hit_weights, stretches = {}, {}, self.total / o.hit_words
+        for word in query:
+            tfs = [tf for each in articles.values() if (tf := each.words.count(word))]
+            burst = ((sum(tfs) + 2) / (len(tfs) + 2)) ** o.burstiness
+            self.article_weights[word] = (1 - o.phrase_weight) * idf(len(tfs), count) * burst
+            self.hit_weights[word] = (1 - o.phrase_weight) * idf(
+                stretches * (1 - exp(-sum(tfs) / stretches)), stretches
+            )
+        pairs = {(pair, pair[::-1]): o.near_weight for pair in pairwise(query)}
+        sentences = [s for each in articles.values() for block in each.blocks for s in block.sentences]
+        supports = Counter(p for s in sentences for p in {*pairwise(s), *zip(s, s[2:], strict=False)})
+        for (i, first), (j, second) in combinations(enumerate(query), 2):
+            for pair, share in (((first, second), 1), ((second, first), o.inversion)):
+                if supports[pair] >= support:
+                    pairs[pair,] = share * o.pair_decay ** (j - i - 1) * log(1 + count / supports[pair])
+        for weights in (self.article_weights, self.hit_weights):
+            weights.update({orders: o.phrase_weight * weight for orders, weight in pairs.items()})
+
+    def tf(self, feature, block):
+        if isinstance(feature, str):
+            return block.words.count(feature)
+        ends = (
+            (s[max(0, at - self.o.window) : at], word) for s in block.sentences for at, word in enumerate(s)
+        )
+        return sum(any((earlier, word) in feature for earlier in before) for before, word in ends)
+
+    def rsv(self, weights, blocks, title, k1, b, normal):
+        length = sum(len(block.words) for block in blocks) / normal
+        tfs = {
+            f: sum(self.tf(f, block) * (title if block.tag == "title" else 1) for block in blocks)
+            for f in weights
+        }
+        return sum(weight * saturation(tfs[f], k1, b, length) for f, weight in weights.items())
+
+    def score(self, article, blocks):
+        o, mean = self.o, self.total / len(self.articles)
+        whole = self.rsv(self.article_weights, article.blocks, o.title_weight, o.k1, o.b, mean)
+        own = self.rsv(self.hit_weights, blocks, o.hit_headings, o.hit_k1, o.hit_b, o.hit_words)
+        size = min(1, sum(len(block.words) for block in blocks) / o.min_words)
+        return o.context_weight * whole + (1 - o.context_weight) * size * own if own else 0
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_context_scores_follow_the_documented_formula(index_of, seed):
+    articles = toy.collection(seed)
+    index = index_of(toy.sources(articles), duplicate="none", min_support=4, memory="16K")
+    for query in toy.queries(seed):
+        slow, expected = SlowContext(query, articles, 4), {}
+        for name, each in articles.items():
+            for path, blocks in [("/article[1]", each.blocks), *((p.path, [p]) for p in each.paragraphs)]:
+                if score := slow.score(each, blocks):
+                    expected[name, path] = score
+        hits = index.search(" ".join(query), 999, overlap=True, inline_weight=0)
+        assert scores(hits) == pytest.approx(expected, rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("better", "worse"),
+    [
+        ("<title>comet</title><p>{0}</p>", "<title>other</title><p>comet {0}</p>"),
+        ("<title>t</title><sec><title>comet</title><p>{0}</p></sec>", "<title>t</title><p>comet {0}</p>"),
+        ("<p>a bright <link>comet</link> {0}</p>", "<p>a bright comet {0}</p>"),
+        ("<p>comet {0}</p>", "<p>{0}</p><references>comet comet</references>"),
+    ],
+)
+def test_titles_headings_and_links_count_more_and_back_matter_less(index_of, better, worse):
+    filler = "some other words fill this paragraph so that it has an ordinary length " * 2
+    index = index_of(
+        {"z-better": f"<doc>{better.format(filler)}</doc>", "a-worse": f"<doc>{worse.format(filler)}</doc>"}
+    )
+    assert [hit.doc for hit in index.search("comet", per_doc=1)] == ["z-better", "a-worse"]

@@ -178,6 +178,8 @@ def test_slips_in_xml_lose_no_text(tmp_path, content, text, warning):
         "<table>one <tr><td>two</table></body></html>three <p a=b c 'd>four",
         "one <!-- never ended > two <!-- nor this > three four",
         "one <?php echo $a ?> two <?if a> three <?php ?>four",
+        '<a href="a.html>one</a> two <a HREF="b.html">three</a> <img src="c.gif> four',
+        "<title>one</title><frameset><frame></frameset>two <noframes><p>th<b>ree</b></noframes> four",
         "<title>one two<body>three four",
         "<xmp>one <two> & three</xmp><o:p 1=2>four\0",
         '<p title="a > b <c>">one<svg><link> two </link><style>a<b</style></svg> three<br>four',

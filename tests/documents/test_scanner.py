@@ -7,6 +7,8 @@ import pytest
 from documents.reading import extent, read, resolve
 from lxml import etree
 
+from xmlsift.documents.conversion import html_to_xml
+
 TEXTS = [
     *(
         "word",
@@ -127,3 +129,17 @@ def test_damaged_html_is_always_read(seed):
         page = b"<html>" + mutate(rng, "".join(rng.choices(pieces, k=15)).encode())
         documents, report = read(b"<!DOCTYPE html><html>" + page)
         assert len(documents) == 1, (page, report)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_fast_way_from_html_to_xml_agrees_with_the_slow_one(seed):
+    rng = random.Random(seed)
+    pieces = [
+        *("a &amp; b", "é&nbsp;", "<p>", "</p>", "<b class=x>", "<br>", "</br>", "<table><td>"),
+        *("<!-- <br> -->", "<img alt='a > \"b\" <br>'>"),
+        *("<script a='>'>a < b && '<br>'</script>", "<xmp><!-- & --></xmp>"),
+    ]
+    for _ in range(200):
+        page = "".join(rng.choices(pieces, k=12)).encode()
+        fast, slow = (html_to_xml(page, slowly).replace(b"&nbsp;", b"&#160;") for slowly in (False, True))
+        assert etree.canonicalize(fast.decode()) == etree.canonicalize(slow.decode())

@@ -155,8 +155,8 @@ def test_furniture_on_every_page_does_not_outrank_content(tmp_path, bar):
 
 
 RECIPE = (
-    "<dish><label>Soup</label><stage>Add <food>olive</food> oil</stage><stage>Stir <aside>x</aside> well</stage>"
-    "<cost>secret</cost></dish>"
+    "<dish><label>Soup</label><stage>Add <food>olive</food> oil</stage>"
+    "<stage>Stir <aside>x</aside> well</stage><cost>secret</cost></dish>"
 )
 
 

@@ -3,23 +3,19 @@
 import re
 from html import escape
 
+import numpy as np
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 from w3lib.encoding import html_to_unicode
 
 from xmlsift.documents import limits
+from xmlsift.documents.kernels.html_output import as_xml
 from xmlsift.documents.repair import CONTROLS_TO_SPACES
 from xmlsift.errors import DocumentError
 
-_VOID = rb"area|base|basefont|bgsound|br|col|embed|frame|hr|img|input|keygen|link|meta|param|source|track|wbr"
-_RAW = rb"script|style|xmp|plaintext|iframe|noembed|noframes"
-_ATTRIBUTES = rb'(?: [^ ][^ =]*+="[^"]*+")*+'
-# Where HTML as the parser writes it differs from XML.
-_NOT_XML = re.compile(
-    rb"<(?:(?P<raw>%b)(?P<attributes>%b)>(?P<text>.*?)</(?P=raw)>|(?P<void>(?:%b)%b)>|/(?:%b)>|!--.*?-->)"
-    % (_RAW, _ATTRIBUTES, _VOID, _ATTRIBUTES, _VOID),
-    re.DOTALL,
-)
 _NOT_NAME = re.compile(r"[^\w:.-]")
+_FRAMES = re.compile(rb"(</?)(?:frameset|noframes)\b", re.IGNORECASE)
+# An href or src that lacks its closing quote would swallow the text up to the next quote.
+_UNCLOSED_ADDRESS = re.compile(rb'="(?<=[fFcC]=")[^"<>\s]*+(?=>)')
 
 # The HTML parser takes time quadratic in depth and in a tag's attributes, so odd pages are checked first.
 _SAFE_TAGS, _SAFE_UNCLOSED_TAGS = 30_000, 2_000
@@ -33,15 +29,6 @@ _CROWDED_TAG = re.compile(
 _BINARY_SAMPLE, _BINARY_NULS = 4096, 4
 
 
-def _as_xml(found: re.Match[bytes]) -> bytes:
-    if found["void"]:
-        return b"<%b/>" % found["void"]
-    if found["raw"]:
-        text = found["text"].replace(b"&", b"&amp;").replace(b"<", b"&lt;")
-        return b"<%b%b>%b</%b>" % (found["raw"], found["attributes"], text, found["raw"])
-    return b""
-
-
 def decode(data: bytes) -> bytes:
     """HTML or plain text in UTF-8."""
     text = html_to_unicode(None, data)[1]
@@ -53,22 +40,20 @@ def decode(data: bytes) -> bytes:
 def html_to_xml(page: bytes, slowly: bool = False) -> bytes:
     """The tree that a browser builds from a page in UTF-8.
 
-    The fast way patches the parser's own output, which is not XML if a name holds something like `<!--`.
+    The fast way patches the parser's own output, and may give no XML if a name holds something like `<!--`.
     """
-    page = _with_comments_ended(page)
-    _check_attributes(page)
-    tags, end_tags = page.count(b"<"), page.count(b"</")
-    if tags - end_tags > limits.MAX_ELEMENTS:
-        raise DocumentError(limits.TOO_MANY_ELEMENTS)
+    page = _UNCLOSED_ADDRESS.sub(rb'\g<0>"', _with_comments_ended(page))
     try:
-        if tags > _SAFE_TAGS or tags - 2 * end_tags > _SAFE_UNCLOSED_TAGS:
-            _check_depth(page)
-        root = LexborHTMLParser(page).root
+        _check_limits(page)
+        tree = LexborHTMLParser(page)
+        if tree.body is None:  # a page of frames, whose text for browsers without them would be dropped
+            tree = LexborHTMLParser(_FRAMES.sub(rb"\1div", page))
     except SelectolaxError:  # any bytes are valid HTML, so it fails for no other reason
         raise MemoryError from None
+    root = tree.root
     assert root is not None
-    xml = _write_tree(root).encode() if slowly else _NOT_XML.sub(_as_xml, (root.html or "").encode())
-    return xml.translate(CONTROLS_TO_SPACES)
+    written = (_write_tree(root) if slowly else root.html or "").encode().translate(CONTROLS_TO_SPACES)
+    return written if slowly else as_xml(written)
 
 
 def _write_tree(root: LexborNode) -> str:
@@ -92,11 +77,22 @@ def _write_tree(root: LexborNode) -> str:
 
 def _with_comments_ended(page: bytes) -> bytes:
     """A comment that never ends would hide the rest of the page. It ends at the next `>`, as it once did."""
-    last = page.rfind(b"<!--")
+    last = page.rfind(b"<!--", 0, page.rfind(b"!") + 3)  # one byte is found far faster than four
     if last < 0 or page.find(b"-->", last) >= 0 or page.find(b"--!>", last) >= 0:
         return page
     ended = max(page.rfind(b"-->"), page.rfind(b"--!>"), 0)
     return page[:ended] + page[ended:].replace(b"<!--", b"<!- ")
+
+
+def _check_limits(page: bytes) -> None:
+    _check_attributes(page)
+    codes = np.frombuffer(page, np.uint8)
+    after_brackets = codes[1:][codes[:-1] == ord("<")]
+    tags, end_tags = len(after_brackets), np.count_nonzero(after_brackets == ord("/"))
+    if tags - end_tags > limits.MAX_ELEMENTS:
+        raise DocumentError(limits.TOO_MANY_ELEMENTS)
+    if tags > _SAFE_TAGS or tags - 2 * end_tags > _SAFE_UNCLOSED_TAGS:
+        _check_depth(page)
 
 
 def _check_attributes(page: bytes) -> None:

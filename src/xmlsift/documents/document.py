@@ -69,7 +69,9 @@ class Document:
 
     def text_of(self, element: int) -> str:
         row = self.elements[element]
-        return self.text[row["start"] : row["end"]]
+        return str(
+            memoryview(self.characters)[4 * int(row["start"]) : 4 * int(row["end"])], "utf-32-le", "replace"
+        )
 
     def attribute(self, element: int, name: str) -> str | None:
         """The value of an attribute, found by its local name."""

@@ -53,7 +53,7 @@ class _FolderResolver(etree.Resolver):
         elif path.stat().st_size > limits.MAX_ENTITY_BYTES:
             raise DocumentError(limits.TOO_MUCH_EXPANSION)
         content, base_url = (path.read_bytes(), path.as_uri()) if path else (b"", None)
-        return self.resolve_string(content or b" ", context, base_url=base_url)  # type: ignore[attr-defined]
+        return self.resolve_string(content or b" ", context, base_url=base_url)
 
 
 class Entities:

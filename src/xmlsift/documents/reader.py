@@ -192,8 +192,8 @@ class Reader:
                 yield "", self._whole_file(record.xml, prolog, profile)
                 continue
             try:
-                record = record._replace(xml=inherit(record.xml, inherited))
-                document = self._parse(record, prolog.doctype, profile)
+                complete = Record(inherit(record.xml, inherited), record.line)
+                document = self._parse(complete, prolog.doctype, profile)
             except DocumentError as error:
                 self._fail(str(error) if str(error).startswith("line ") else f"line {record.line}: {error}")
                 continue

@@ -37,10 +37,8 @@ class RecordSplitter:
         self._chunks, self._complain = chunks, complain
         self._names = {name.rpartition(":")[2].encode().lower() for name in names}
         watched = self._names if lenient else {*self._names, prolog.root.encode()}
-        asides = [] if lenient else map(re.escape, (opening[1:] for opening in _ENDINGS))
-        self._markup = re.compile(
-            b"<(?:%b)" % b"|".join([*asides, _TAG % b"|".join(map(re.escape, watched))])
-        )
+        tag = _TAG % b"|".join(map(re.escape, watched))
+        self._markup = re.compile(b"<%b" % tag if lenient else rb"<(?:!--|!\[CDATA\[|%b)" % tag)
         self._held = bytearray(next(chunks))
         self._at = prolog.end  # where the search goes on
         self._opened: int | None = None  # where the record at hand starts

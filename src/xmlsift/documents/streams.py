@@ -88,7 +88,10 @@ def _zip_files(stream: IO[bytes]) -> Iterator[tuple[str, Callable[[], Any]]]:
 
 
 def read_chunks(stream: IO[bytes]) -> Iterator[bytes]:
-    return iter(partial(stream.read, CHUNK), b"")
+    while chunk := stream.read(CHUNK):
+        yield chunk
+        if len(chunk) < CHUNK:  # buffered streams give less only at their end
+            return
 
 
 def read_whole(chunks: Iterator[bytes], refusal: str = limits.TOO_LARGE) -> bytes:

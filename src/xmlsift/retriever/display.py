@@ -17,7 +17,7 @@ _LONGEST_GUESSED_TITLE = 240
 # A heading with no more than this many words before it, such as its number, opens its section.
 _LABEL_WORDS = 3
 # A line of this many characters is prose, which says more about a hit than a heading or a link does.
-_PROSE = 80
+_PROSE = 60
 
 
 def title_of(text: Text) -> str:
@@ -162,23 +162,23 @@ def snippet_span(text: str, highlights: list[tuple[int, int]], width: int = 240)
     """Where the snippet starts and ends in the text: at a sentence, or else between words, if it can."""
     if len(text) <= width:
         return 0, len(text)
-    start = _best_highlight(text, highlights, width * 2 // 3)
-    lead = max(0, start - width // 3)
-    if breaks := list(_SENTENCE_START.finditer(text, lead, start)):
+    best = _best_highlight(text, highlights, width * 2 // 3)
+    lead = max(0, best - width // 3)
+    if breaks := list(_SENTENCE_START.finditer(text, lead, best)):
         start = breaks[-1].end()
     else:
-        start = text.find(" ", lead, start) + 1 or lead
+        start = text.find(" ", lead, best) + 1 or lead
     end = start + width
     if end >= len(text):
         return start, len(text)
-    last_words = max(start + 1, end - 30)
+    last_words = max(best + 1, end - 30)
     gap = max(text.rfind(" ", last_words, end), text.rfind("\n", last_words, end))
     return start, gap if gap > 0 else end
 
 
 def _best_highlight(text: str, highlights: list[tuple[int, int]], reach: int) -> int:
-    """The start of the one with most distinct words within reach; then in prose; then with most matches."""
-    best, start, stop = (-1, False, -1), 0, 0
+    """The start of the first one with the most distinct words within reach, in prose if there is a choice."""
+    best, start, stop = (-1, False), 0, 0
     for at, (first, _) in enumerate(highlights):
         stop = max(stop, at + 1)
         while stop < len(highlights) and highlights[stop][1] <= first + reach:
@@ -186,7 +186,7 @@ def _best_highlight(text: str, highlights: list[tuple[int, int]], reach: int) ->
         words = {word[:5] for low, high in highlights[at:stop] for word in text[low:high].lower().split()}
         before, after = text[max(0, first - _PROSE) : first], text[first : first + _PROSE]
         is_prose = len(before.rpartition("\n")[2]) + len(after.partition("\n")[0]) >= _PROSE
-        merit = (len(words), is_prose, min(stop - at, 4))
+        merit = (len(words), is_prose)
         if merit > best:
             best, start = merit, first
     return start

@@ -77,9 +77,7 @@ def keyphrases(data, sets=KEYPHRASE_SETS, peer=True):
     for name, language in sets.items():
         folder = data / "keywords" / name
         references = evaluation.read_references(folder / "keyphrases.json", variants=True)
-        score = partial(
-            evaluation.score_keyphrases, references=references, language=language, report=ReadReport()
-        )
+        score = partial(evaluation.score_keyphrases, references=references, language=language, report=ReadReport())
         results, seconds = timed(partial(keywords, folder / "docs", reading=ReadSettings(language)))
         found = {result.doc: [keyword.text for keyword in result.keywords] for result in results}
         row = figures[name] = {"F1@10": percent(score(found).f), "docs/s": round(len(found) / seconds)}
@@ -120,9 +118,7 @@ def tagged_keyphrases(data, sets=("inspec/train", "inspec/dev")):
 def _candidates(batch):
     nodes = Nodes(batch, batch.is_content)
     found = phrase_candidates(nodes, centrality(nodes, Ranking.DEGREE))
-    stems = [
-        batch.key[first : last + 1].tobytes() for first, last in zip(found.first, found.last, strict=True)
-    ]
+    stems = [batch.key[first : last + 1].tobytes() for first, last in zip(found.first, found.last, strict=True)]
     return np.column_stack(list(found.features.values())), found.document, stems, len(batch)
 
 
@@ -131,17 +127,12 @@ def phrase_weights(data):
     folder = data / "keywords/inspec/train"
     references = evaluation.read_references(folder / "keyphrases.json", variants=True)
     corpus = read_corpus(folder / "docs", _candidates, None)
-    wanted = [
-        {terms_of(text, ENGLISH).tobytes() for texts in references[doc] for text in texts}
-        for doc in corpus.docs
-    ]
+    wanted = [{terms_of(text, ENGLISH).tobytes() for texts in references[doc] for text in texts} for doc in corpus.docs]
     is_right = []
     for _, documents, stems, count in corpus.batches:
         is_right += [phrase in wanted[document] for document, phrase in zip(documents, stems, strict=True)]
         wanted = wanted[count:]
-    model = LogisticRegression(max_iter=1000).fit(
-        np.concatenate([batch[0] for batch in corpus.batches]), is_right
-    )
+    model = LogisticRegression(max_iter=1000).fit(np.concatenate([batch[0] for batch in corpus.batches]), is_right)
     return {"weights": dict(zip(WEIGHTS, model.coef_[0].round(2).tolist(), strict=True))}
 
 
@@ -155,10 +146,7 @@ def summary_words(data):
     )
     scores = {ranking: run(KeywordSettings(40, ranking)) for ranking in Ranking}
     scores |= {learner: run(KeywordSettings(40), model=learner) for learner in Learner}
-    return {
-        str(name): dict(zip("PRF", np.round(found[:3], 3).tolist(), strict=True))
-        for name, found in scores.items()
-    }
+    return {str(name): dict(zip("PRF", np.round(found[:3], 3).tolist(), strict=True)) for name, found in scores.items()}
 
 
 def _pages(data):
@@ -187,10 +175,7 @@ def classification(data, seed=0):
         "svm, smart": ClassifierSettings(mining=MiningSettings("smart")),
         "svm, fixed": ClassifierSettings(mining=MiningSettings("fixed")),
     }
-    figures = {
-        name: _quality(evaluate_classifier(data / "webkb", chosen, seed=seed))
-        for name, chosen in ours.items()
-    }
+    figures = {name: _quality(evaluate_classifier(data / "webkb", chosen, seed=seed)) for name, chosen in ours.items()}
     peers = {
         "tf-idf cosine k-NN": KNeighborsClassifier(10, metric="cosine"),
         "tf-idf SVM": LinearSVC(),
@@ -205,8 +190,7 @@ def classification(data, seed=0):
         for name, model in peers.items():
             predicted[name][tested] = model.fit(known, classes[~tested]).predict(new)
     return figures | {
-        name: _quality(Confusion.of(labels, classes, found, ReadReport()))
-        for name, found in predicted.items()
+        name: _quality(Confusion.of(labels, classes, found, ReadReport())) for name, found in predicted.items()
     }
 
 
@@ -232,8 +216,7 @@ def clustering(data, seeds=range(5)):
 
     def ours(graph, seed):
         return [
-            member.cluster
-            for member in cluster(data / "webkb", len(labels), ClusterSettings(graph, seed=seed)).members
+            member.cluster for member in cluster(data / "webkb", len(labels), ClusterSettings(graph, seed=seed)).members
         ]
 
     methods = {
@@ -242,11 +225,7 @@ def clustering(data, seeds=range(5)):
         "tf-idf k-means": lambda seed: KMeans(len(labels), n_init=10, random_state=seed).fit_predict(vectors),
     }
     return {
-        name: {
-            "NMI": round(
-                float(np.mean([normalized_mutual_info_score(classes, run(seed)) for seed in seeds])), 3
-            )
-        }
+        name: {"NMI": round(float(np.mean([normalized_mutual_info_score(classes, run(seed)) for seed in seeds])), 3)}
         for name, run in methods.items()
     }
 

@@ -127,12 +127,8 @@ def bm25s_batches(target: Path) -> Callable[[list[str], int], Callable[[], objec
 
     def prepare(texts: list[str], k: int) -> Callable[[], object]:
         def search() -> object:
-            tokens = bm25s.tokenize(
-                texts, stopwords="en", stemmer=stemmer, return_ids=False, show_progress=False
-            )
-            return retriever.retrieve(
-                tokens, k=min(k, retriever.scores["num_docs"]), n_threads=1, show_progress=False
-            )
+            tokens = bm25s.tokenize(texts, stopwords="en", stemmer=stemmer, return_ids=False, show_progress=False)
+            return retriever.retrieve(tokens, k=min(k, retriever.scores["num_docs"]), n_threads=1, show_progress=False)
 
         return search
 

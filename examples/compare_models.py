@@ -9,8 +9,7 @@ with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
     xmlsift.build([sample.DOCUMENTS], folder)
     index = xmlsift.Index.open(folder)
     runs = [
-        xmlsift.run_topics(index, sample.TOPICS, name=model, model=model)
-        for model in ("bm25", "cosine", "context")
+        xmlsift.run_topics(index, sample.TOPICS, name=model, model=model) for model in ("bm25", "cosine", "context")
     ]
 
 for scores in xmlsift.evaluate(runs, sample.JUDGMENTS):

@@ -37,14 +37,10 @@ def test_every_part_is_described_and_imports_only_parts_above_it():
     }
     for module in MODULES:
         if (own := module.parts[0].removesuffix(".py")) in rows:
-            assert [
-                part for part in imported_parts(module) if part != own and rows[part] >= rows[own]
-            ] == [], module
+            assert [part for part in imported_parts(module) if part != own and rows[part] >= rows[own]] == [], module
 
 
-@pytest.mark.parametrize(
-    "module", [m for m in MODULES if m.parent.name == "kernels" and m.stem != "__init__"], ids=str
-)
+@pytest.mark.parametrize("module", [m for m in MODULES if m.parent.name == "kernels" and m.stem != "__init__"], ids=str)
 def test_kernel_is_compiled(module):
     loaded = import_module(".".join(["xmlsift", *module.with_suffix("").parts]))
     assert loaded.__file__.endswith(tuple(machinery.EXTENSION_SUFFIXES))

@@ -24,9 +24,7 @@ EXAMPLES = {
 }
 
 
-@pytest.mark.parametrize(
-    "path", sorted(Path(__file__).parents[1].glob("examples/*.py")), ids=lambda path: path.name
-)
+@pytest.mark.parametrize("path", sorted(Path(__file__).parents[1].glob("examples/*.py")), ids=lambda path: path.name)
 def test_example_runs(path, tmp_path):
     result = subprocess.run([sys.executable, path], cwd=tmp_path, capture_output=True, text=True, check=True)
     assert EXAMPLES[path.name] in result.stdout
@@ -43,9 +41,7 @@ def agreed_map(index, topic_file, qrels_file):
         [Retriever(index)], topics, pandas.DataFrame(rows, columns=["qid", "docno", "label"]), ["map"]
     )
     assert table["map"][0] == pytest.approx(ours, abs=1e-9)
-    assert ir_measures.calc_aggregate([ir_measures.AP], grades, run)[ir_measures.AP] == pytest.approx(
-        ours, abs=1e-9
-    )
+    assert ir_measures.calc_aggregate([ir_measures.AP], grades, run)[ir_measures.AP] == pytest.approx(ours, abs=1e-9)
     return ours
 
 

@@ -52,24 +52,13 @@ def run_experiment(
             index = indexes[name] = Index.open(folder)
             variants = {name: None} if runs else {"words only": 0.0, name: None}
             for label, weight in variants.items():
-                runs.append(
-                    run_topics(
-                        index,
-                        queries,
-                        field=field,
-                        name=label,
-                        model="cosine",
-                        phrase_weight=weight,
-                    )
-                )
+                runs.append(run_topics(index, queries, field=field, name=label, model="cosine", phrase_weight=weight))
         original, hybrid = indexes["original"], indexes["hybrid"]
         info = hybrid.info()
         settings = {"model": "cosine", "field": str(field), "k": DEFAULT_DEPTH}
         settings |= {key: info[key] for key in ("documents", "min_support", "max_gap", "max_length")}
         return Experiment(
-            evaluate(
-                runs, judgments, baseline="original", measures=["iP[0.01]", "MAiP"] * judgments.has_passages
-            ),
+            evaluate(runs, judgments, baseline="original", measures=["iP[0.01]", "MAiP"] * judgments.has_passages),
             hybrid.phrases_not_in(original, examples),
             original.phrases_not_in(hybrid, examples),
             settings,

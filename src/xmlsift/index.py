@@ -91,19 +91,13 @@ class Index:
         if element is None:
             raise XmlsiftError(f"{doc} has no element at {path}; its root is {text.document.path(0)}")
         row = text.document.elements[element]
-        return (
-            original_xml(text.document, element)
-            if xml
-            else text.render(int(row["start"]), int(row["end"]))[0]
-        )
+        return original_xml(text.document, element) if xml else text.render(int(row["start"]), int(row["end"]))[0]
 
     @blames_damage
     def locate(self, doc: str, paths: Sequence[str]) -> list[tuple[int, int] | None]:
         """The offset and length of the element at each path, or None where there is none."""
         document = self.text(doc).document
-        rows = (
-            None if (element := document.find(path)) is None else document.elements[element] for path in paths
-        )
+        rows = (None if (element := document.find(path)) is None else document.elements[element] for path in paths)
         return [None if row is None else (int(row["start"]), int(row["end"] - row["start"])) for row in rows]
 
     @cached_property

@@ -41,9 +41,7 @@ def language_number(tag: str) -> int | None:
 def require_language(tag: str) -> int:
     number = language_number(tag)
     if number is None:
-        raise UsageError(
-            f"{tag!r} is not a language code. Stems exist for: {' '.join(sorted(LANGUAGES[1:]))}"
-        )
+        raise UsageError(f"{tag!r} is not a language code. Stems exist for: {' '.join(sorted(LANGUAGES[1:]))}")
     return number
 
 

@@ -11,19 +11,7 @@ import pytest
 from xmlsift import sample
 from xmlsift.cli import COMMANDS, main
 
-HIT_KEYS = [
-    "rank",
-    "score",
-    "doc",
-    "file",
-    "path",
-    "offset",
-    "length",
-    "title",
-    "headings",
-    "text",
-    "highlights",
-]
+HIT_KEYS = ["rank", "score", "doc", "file", "path", "offset", "length", "title", "headings", "text", "highlights"]
 
 
 @pytest.fixture
@@ -55,14 +43,9 @@ def test_query_prints_title_trail_path_and_snippet_without_colour_in_a_pipe(sear
 
 def test_json_has_the_fields_of_the_api(search, sample_index):
     hits = records(search("query", "kernel", "trick", "--json", "--set", "k1=2")[1])
-    assert hits == json.loads(
-        json.dumps([hit.to_dict() for hit in sample_index.search("kernel trick", k1=2)])
-    )
+    assert hits == json.loads(json.dumps([hit.to_dict() for hit in sample_index.search("kernel trick", k1=2)]))
     assert set(HIT_KEYS) <= hits[0].keys()
-    assert {hits[0]["text"][low:high].lower()[:5] for low, high in hits[0]["highlights"]} == {
-        "kerne",
-        "trick",
-    }
+    assert {hits[0]["text"][low:high].lower()[:5] for low, high in hits[0]["highlights"]} == {"kerne", "trick"}
 
 
 def test_an_index_answers_after_it_has_moved_and_its_files_are_gone(search, tmp_path):
@@ -139,9 +122,7 @@ def test_a_bad_topic_is_named_and_stops_no_other(search, tmp_path):
         f'<topic id="{n}"><castitle>//sec[about(., oil){"]" * (n != 7)}</castitle></topic>' for n in range(40)
     )
     (tmp_path / "topics.xml").write_text(f"<topics>{topics}</topics>")
-    status, _, messages = search(
-        "run", "topics.xml", "-o", "a.run", "--field", "castitle", "--format", "trec", "-k", 2
-    )
+    status, _, messages = search("run", "topics.xml", "-o", "a.run", "--field", "castitle", "--format", "trec", "-k", 2)
     assert status == 1 and "topic 7: NEXI, column 20" in messages
     assert len((tmp_path / "a.run").read_text().splitlines()) == 39 * 2
 
@@ -155,11 +136,7 @@ def test_experiment_runs_on_the_sample(search, tmp_path):
 
 def test_phrases_lists_all_with_n_0(search, sample_index):
     phrases = records(search("phrases", "-n", 0, "--json")[1])
-    assert len(phrases) == sample_index.info()["phrases"] and phrases[0].keys() == {
-        "terms",
-        "text",
-        "support",
-    }
+    assert len(phrases) == sample_index.info()["phrases"] and phrases[0].keys() == {"terms", "text", "support"}
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -176,12 +153,7 @@ def test_a_closed_pipe_ends_quietly(sample_index):
 
 
 def test_the_shell_can_complete_commands():
-    variables = {
-        **os.environ,
-        "_SEARCH_COMPLETE": "complete_bash",
-        "COMP_WORDS": "search qu",
-        "COMP_CWORD": "1",
-    }
+    variables = {**os.environ, "_SEARCH_COMPLETE": "complete_bash", "COMP_WORDS": "search qu", "COMP_CWORD": "1"}
     assert subprocess.run(
         [sys.executable, "-m", "xmlsift"], env=variables, capture_output=True, text=True
     ).stdout.split() == ["query"]

@@ -54,9 +54,7 @@ def test_the_trail_has_the_headings_above_a_hit(tmp_path, document, trail):
 
 
 def test_a_hit_over_several_sections_stands_under_none_of_them(tmp_path):
-    page = (
-        f"<html><title>Zoo</title><h1>All</h1><div><h2>One</h2><p>{FILLER}<h2>Two</h2><p>walrus</div></html>"
-    )
+    page = f"<html><title>Zoo</title><h1>All</h1><div><h2>One</h2><p>{FILLER}<h2>Two</h2><p>walrus</div></html>"
     assert index_of(tmp_path, page).search("walrus", tag="div")[0].headings == ["All"]
 
 
@@ -88,9 +86,7 @@ def test_a_snippet_quotes_prose_rather_than_the_title_again(tmp_path):
 def test_a_snippet_shows_a_match_and_marks_only_matches(seed):
     rng = random.Random(seed)
     for _ in range(200):
-        text = "".join(
-            rng.choices(["X", "a", "東京", " b", ". c", "\nd"], [1, 9, 9, 9, 1, 1], k=rng.randint(1, 300))
-        )
+        text = "".join(rng.choices(["X", "a", "東京", " b", ". c", "\nd"], [1, 9, 9, 9, 1, 1], k=rng.randint(1, 300)))
         highlights = [(at, at + 1) for at, character in enumerate(text) if character == "X"]
         shown, inside = snippet(text, highlights, rng.randint(10, 200))
         assert inside == [(at, at + 1) for at, character in enumerate(shown) if character == "X"]

@@ -54,9 +54,7 @@ def test_a_dtd_in_the_folder_is_read_with_all_that_it_includes(tmp_path, folder)
 def test_each_of_many_records_may_use_a_new_entity(tmp_path):
     declarations = "".join(f'<!ENTITY e{n} "w{n}"><!ENTITY % p{n} "x">' for n in range(200))
     records = "".join(f'<r id="{n}">&e{n};</r>' for n in range(200))
-    index, report = index_files(
-        tmp_path, {"a.xml": f"<!DOCTYPE d [{declarations}]><d>{records}</d>"}, record="r"
-    )
+    index, report = index_files(tmp_path, {"a.xml": f"<!DOCTYPE d [{declarations}]><d>{records}</d>"}, record="r")
     assert [index.show(str(n)) for n in range(200)] == [f"w{n}" for n in range(200)]
     assert not report.unknown_entities
 
@@ -113,9 +111,7 @@ def test_nothing_outside_the_indexed_folders_is_read(tmp_path, place, names_each
 
 
 def test_a_single_file_may_use_a_dtd_in_or_below_its_folder(tmp_path):
-    write(
-        tmp_path, {"a.xml": '<!DOCTYPE p SYSTEM "dtd/p.dtd"><p>&e;</p>', "dtd/p.dtd": '<!ENTITY e "walrus">'}
-    )
+    write(tmp_path, {"a.xml": '<!DOCTYPE p SYSTEM "dtd/p.dtd"><p>&e;</p>', "dtd/p.dtd": '<!ENTITY e "walrus">'})
     xmlsift.build([tmp_path / "a.xml"], tmp_path / "index")
     assert xmlsift.Index.open(tmp_path / "index").show("a") == "walrus"
 

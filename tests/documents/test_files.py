@@ -112,9 +112,7 @@ def test_a_bad_member_costs_no_other(tmp_path):
     members = {"a.xml.gz": b"not gzip", "b.zip": b"not zip", "c.xml": b"<doc>", "good.xml": GOOD.encode()}
     index, report = index_files(tmp_path, {"all.tar": tar(members)})
     assert list(index) == ["good"]
-    assert [failure.partition(": ")[0].rpartition("all.tar/")[2] for failure in report.failures] == [
-        *members
-    ][:3]
+    assert [failure.partition(": ")[0].rpartition("all.tar/")[2] for failure in report.failures] == [*members][:3]
 
 
 @pytest.mark.parametrize("size", [1024, 1100, 1540])
@@ -135,9 +133,7 @@ def test_other_files_are_skipped_and_counted(tmp_path):
         "Makefile": "all:",
         "README.md": "# Read me",
     }
-    done = search_program(
-        "index", write(tmp_path / "files", {**others, "a.xml": GOOD}), "--index", tmp_path / "i"
-    )
+    done = search_program("index", write(tmp_path / "files", {**others, "a.xml": GOOD}), "--index", tmp_path / "i")
     assert done.returncode == 0
     assert "1 document " in done.stderr and f"{len(others)} other files skipped" in done.stderr
 
@@ -244,9 +240,7 @@ def test_every_document_is_indexed_once_under_its_own_id(tmp_path):
         "été.xml",
         os.fsdecode(b"\xe9t.xml"),
     ]
-    folder = write(
-        tmp_path / "files", {name: f"<p>walrus w{number}</p>" for number, name in enumerate(names)}
-    )
+    folder = write(tmp_path / "files", {name: f"<p>walrus w{number}</p>" for number, name in enumerate(names)})
     (folder / "a/loop").symlink_to(folder)
     (folder / "self").symlink_to("self")
     (folder / "alias.xml").symlink_to("été.xml")

@@ -47,9 +47,7 @@ def test_well_known_kinds_need_no_option(tmp_path, kind):
     "record", ['<book isbn="{id}">{text}</book>', "<x:Book>{text} <x:isbn>{id}</x:isbn><x:Book/></x:Book>"]
 )
 def test_other_kinds_are_named_by_options(tmp_path, outer, record):
-    index, report = index_files(
-        tmp_path, {"all.xml": outer.format(records(record))}, record="book", id="isbn"
-    )
+    index, report = index_files(tmp_path, {"all.xml": outer.format(records(record))}, record="book", id="isbn")
     assert list(index) == ["r0", "r1", "r2"] and not report.failures
 
 

@@ -91,9 +91,7 @@ def test_text_offsets_and_paths_are_those_of_lxml(seed):
 
 def mutate(rng, data):
     at = rng.randrange(len(data))
-    piece = rng.choice(
-        [b"", b"", b"<", b">", b"&", b'"', b"'", b"/", b"\0", b"\xff", b"<!--", b"<?", b"</p>"]
-    )
+    piece = rng.choice([b"", b"", b"<", b">", b"&", b'"', b"'", b"/", b"\0", b"\xff", b"<!--", b"<?", b"</p>"])
     return data[:at] if rng.random() < 0.1 else data[:at] + piece + data[at + rng.choice([0, 1, 1, 2, 5]) :]
 
 

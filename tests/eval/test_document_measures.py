@@ -19,18 +19,14 @@ def assert_agreement(scores, qrels, run):
     expected = ir_measures.calc(list(measures), qrels, run)
     assert scores.means == pytest.approx({measures[m]: v for m, v in expected.aggregated.items()}, abs=1e-12)
     for metric in expected.per_query:
-        assert scores.topics[metric.query_id][measures[metric.measure]] == pytest.approx(
-            metric.value, abs=1e-12
-        )
+        assert scores.topics[metric.query_id][measures[metric.measure]] == pytest.approx(metric.value, abs=1e-12)
 
 
 @pytest.fixture
 def qrels(tmp_path):
     """Graded judgments of topics 0 to 7, and a topic with nothing relevant."""
     random = np.random.default_rng(0)
-    lines = [
-        f"{t} 0 d{d} {random.integers(0, 4)}" for t in range(8) for d in random.choice(60, 15, replace=False)
-    ]
+    lines = [f"{t} 0 d{d} {random.integers(0, 4)}" for t in range(8) for d in random.choice(60, 15, replace=False)]
     (tmp_path / "qrels").write_text("\n".join([*lines, "8 0 d1 0"]))
     return tmp_path / "qrels"
 
@@ -68,8 +64,5 @@ def test_real_element_runs_score_as_in_ir_measures():
     qrels, files = read_qrels(folder / "qrels.txt"), sorted(folder.glob("*.fol.run"))
     assert len(files) == 6
     for file in files:
-        run = [
-            ir_measures.ScoredDoc(f[0], f[2], float(f[4]))
-            for f in map(str.split, file.read_text().splitlines())
-        ]
+        run = [ir_measures.ScoredDoc(f[0], f[2], float(f[4])) for f in map(str.split, file.read_text().splitlines())]
         assert_agreement(evaluate(read_run(file), qrels, measures=NAMES)[0], qrels.to_dict(), run)

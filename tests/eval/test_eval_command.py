@@ -54,13 +54,9 @@ def test_the_table_compares_runs_with_the_first(search_eval):
 
 
 def test_json_has_topics_means_and_corrected_comparisons(search_eval):
-    records = search_eval(
-        "better.run base.run odd.run --baseline base --test randomisation --json --per-topic"
-    ).records
+    records = search_eval("better.run base.run odd.run --baseline base --test randomisation --json --per-topic").records
     assert [record["topic"] for record in records] == [*"123456", "all"] * 3
-    assert records[0] == {"run": "better", "topic": "1", "MAiP": 1} | {
-        f"iP[0.{x:02}]": 1 for x in (0, 1, 5, 10)
-    }
+    assert records[0] == {"run": "better", "topic": "1", "MAiP": 1} | {f"iP[0.{x:02}]": 1 for x in (0, 1, 5, 10)}
     assert records[6]["comparison"]["MAiP"] == {
         "gain": 1,
         "won": 6,
@@ -71,9 +67,7 @@ def test_json_has_topics_means_and_corrected_comparisons(search_eval):
     }
 
 
-@pytest.mark.parametrize(
-    ("option", "mean", "fate"), [("", 0.5, "counted as zero"), ("--skip-missing", 1, "left out")]
-)
+@pytest.mark.parametrize(("option", "mean", "fate"), [("", 0.5, "counted as zero"), ("--skip-missing", 1, "left out")])
 def test_missing_topics_are_counted_and_reported(search_eval, option, mean, fate):
     write_lines("half.run", "{t} Q0 d 1 1 half 0 100", [1, 2, 3, 99])
     result = search_eval(f"half.run --json {option}")

@@ -37,17 +37,13 @@ class LxmlLocator:
     def locate(self, doc, paths):
         self.calls[doc] += 1
         source = (self.folder / f"{doc}.xml").read_text("utf-8")
-        source = re.sub(
-            r"&(\w+;)", lambda name: "".join(f"&#{ord(c)};" for c in html5.get(name[1], "?")), source
-        )
+        source = re.sub(r"&(\w+;)", lambda name: "".join(f"&#{ord(c)};" for c in html5.get(name[1], "?")), source)
         root = etree.fromstring(source.encode())
         return [self.span(*found) if (found := root.xpath(path)) else None for path in paths]
 
     @staticmethod
     def span(element):
-        return sum(map(len, element.xpath("preceding::text()", smart_strings=False))), len(
-            element.xpath("string()")
-        )
+        return sum(map(len, element.xpath("preceding::text()", smart_strings=False))), len(element.xpath("string()"))
 
 
 @needs_data

@@ -30,9 +30,7 @@ def qrels(tmp_path):
 )
 def test_worked_examples(qrels, task, offsets, settings, measure, expected):
     run = Run("r", {"1": Ranking(["d1", "d3", "d2"], [9, 8, 7], offsets, [200] * 3)})
-    assert evaluate(run, qrels, task=task, settings=settings)["r"].means[measure] == pytest.approx(
-        expected, abs=1e-6
-    )
+    assert evaluate(run, qrels, task=task, settings=settings)["r"].means[measure] == pytest.approx(expected, abs=1e-6)
 
 
 def test_recall_of_29_in_100_reaches_level_29():
@@ -68,9 +66,7 @@ def test_interpolated_precision_follows_its_definition(seed, task):
     scores, results, _, relevant = random_case(seed, task)
     reads = [characters(results[:rank]) for rank in range(1, len(results) + 1)]
     points = [
-        (len(read & relevant) / len(read), Fraction(len(read & relevant), len(relevant)))
-        for read in reads
-        if read
+        (len(read & relevant) / len(read), Fraction(len(read & relevant), len(relevant))) for read in reads if read
     ]
     curve = [max((p for p, recall in points if recall >= Fraction(x, 100)), default=0) for x in range(101)]
     assert scores.curve == pytest.approx(curve)

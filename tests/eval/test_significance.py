@@ -12,9 +12,7 @@ def test_p_values_agree_with_scipy(count):
     exact = stats.permutation_test([sample], np.sum, permutation_type="samples", n_resamples=np.inf).pvalue
     assert p_value(sample, PairedTest.T) == pytest.approx(stats.ttest_1samp(sample, 0).pvalue)
     assert p_value(sample, PairedTest.WILCOXON) == pytest.approx(stats.wilcoxon(sample).pvalue)
-    assert p_value(sample, PairedTest.RANDOMISATION) == pytest.approx(
-        exact, abs=1e-12 if count < 14 else 0.02
-    )
+    assert p_value(sample, PairedTest.RANDOMISATION) == pytest.approx(exact, abs=1e-12 if count < 14 else 0.02)
 
 
 @pytest.mark.parametrize("test", PairedTest)

@@ -32,8 +32,6 @@ def generated(random, count, terms=5):
     """Texts of a few short sentences."""
     words = [f"w{number}" for number in range(terms)]
     return [
-        ". ".join(
-            " ".join(random.choices(words, k=random.randint(1, 6))) for _ in range(random.randint(1, 4))
-        )
+        ". ".join(" ".join(random.choices(words, k=random.randint(1, 6))) for _ in range(random.randint(1, 4)))
         for _ in range(count)
     ]

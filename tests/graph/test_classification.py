@@ -32,11 +32,7 @@ TOPICS = {
 
 def topical(count=12):
     choose = random.Random(6).choices
-    return {
-        f"{name}/{n}": " ".join(choose(words.split(), k=9))
-        for name, words in TOPICS.items()
-        for n in range(count)
-    }
+    return {f"{name}/{n}": " ".join(choose(words.split(), k=9)) for name, words in TOPICS.items() for n in range(count)}
 
 
 def labels(classifier, documents):
@@ -54,9 +50,7 @@ def test_a_saved_classifier_labels_new_documents(method, tmp_path):
 @pytest.mark.parametrize("method", [Method.KNN, Method.SVM, Method.BAYES])
 def test_word_order_alone_tells_classes_apart(method):
     examples = {
-        f"{name}/{n}": text
-        for name, text in [("dull", "dog bites man"), ("news", "man bites dog")]
-        for n in range(4)
+        f"{name}/{n}": text for name, text in [("dull", "dog bites man"), ("news", "man bites dog")] for n in range(4)
     }
     settings = ClassifierSettings(method, mining=MiningSettings(max_edges=2), neighbours=3)
     assert labels(train_classifier(examples, settings), {"a": "Man bites dog", "b": "Dog bites man"}) == [
@@ -76,9 +70,7 @@ def test_a_class_of_one_and_empty_documents(method):
 
 @pytest.mark.parametrize("method", Method)
 def test_one_example_a_class_is_enough(method):
-    classifier = train_classifier(
-        {f"{name}/1": text for name, text in TOPICS.items()}, ClassifierSettings(method)
-    )
+    classifier = train_classifier({f"{name}/1": text for name, text in TOPICS.items()}, ClassifierSettings(method))
     assert labels(classifier, TOPICS) == list(TOPICS)
 
 
@@ -164,9 +156,7 @@ def test_newer_and_other_models_are_refused(model, monkeypatch):
 @pytest.mark.parametrize("sample", [20, 5000])
 def test_clusters_are_the_topics_and_bear_their_names(sample):
     found = cluster(topical(), 3, ClusterSettings(sample=sample))
-    assert {frozenset(each.keywords) for each in found.clusters} == {
-        frozenset(t.split()) for t in TOPICS.values()
-    }
+    assert {frozenset(each.keywords) for each in found.clusters} == {frozenset(t.split()) for t in TOPICS.values()}
     assert len({(member.doc.split("/")[0], member.cluster) for member in found.members}) == 3
     assert found.dunn > 1
 
@@ -183,9 +173,7 @@ def test_medians_are_central_and_members_nearest_to_their_own():
         totals = [sum(map(graph.distance, members)) for graph in (median, *members)]
         assert totals[0] == pytest.approx(min(totals))
         for graph in members:
-            assert graph.distance(median) == min(
-                graph.distance(graphs[other.median]) for other in found.clusters
-            )
+            assert graph.distance(median) == min(graph.distance(graphs[other.median]) for other in found.clusters)
 
 
 def test_dunn_index():

@@ -54,9 +54,7 @@ def test_worked_example_of_hits(method, expected):
 def test_degree_equals_networkx():
     for text in generated(random.Random(4), 20, terms=8):
         reference = nx.DiGraph([edge[:2] for edge in named_edges(graph_from(text, "simple"))])
-        assert {form: score for form, score in term_scores(text, "degree").items() if score} == dict(
-            reference.degree
-        )
+        assert {form: score for form, score in term_scores(text, "degree").items() if score} == dict(reference.degree)
 
 
 def test_key_terms_of_a_range_of_words():
@@ -65,9 +63,7 @@ def test_key_terms_of_a_range_of_words():
 
 
 def test_key_terms_import_nothing_heavy():
-    code = (
-        "import sys, xmlsift.graph.key_terms; print({'scipy', 'sklearn', 'nltk', 'rich'} & set(sys.modules))"
-    )
+    code = "import sys, xmlsift.graph.key_terms; print({'scipy', 'sklearn', 'nltk', 'rich'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
@@ -121,18 +117,14 @@ def test_a_document_has_the_same_keywords_alone_as_among_others(method, words, m
 
 
 @pytest.mark.parametrize("source", ["", "<p/>", "of the", "?!"])
-@pytest.mark.parametrize(
-    "settings", [KeywordSettings(sentences=1), KeywordSettings(method="max", words=True)]
-)
+@pytest.mark.parametrize("settings", [KeywordSettings(sentences=1), KeywordSettings(method="max", words=True)])
 def test_a_document_without_terms_has_no_keywords(source, settings):
     assert [result.keywords for result in keywords({"empty": source}, settings)] == [[]]
 
 
 def test_summary_keeps_the_order_of_the_body():
     body = "Olive oil comes from olive trees. It is so. Cold presses give the best olive oil!"
-    (result,) = keywords(
-        {"oil": f"<doc><title>Olive oil</title><p>{body}</p></doc>"}, KeywordSettings(sentences=2)
-    )
+    (result,) = keywords({"oil": f"<doc><title>Olive oil</title><p>{body}</p></doc>"}, KeywordSettings(sentences=2))
     assert result.summary == ["Olive oil comes from olive trees.", "Cold presses give the best olive oil!"]
 
 
@@ -154,9 +146,7 @@ def test_tagger_is_refused_for_other_languages():
 
 def test_keyphrases_match_by_stem_and_variant():
     documents = {"a": "Olive oils. Black holes.", "b": "Unjudged."}
-    scores = evaluate_keyphrases(
-        documents, {"a": [["oil of olives", "olive oil"], "tea", "jam"]}, KeywordSettings(2)
-    )
+    scores = evaluate_keyphrases(documents, {"a": [["oil of olives", "olive oil"], "tea", "jam"]}, KeywordSettings(2))
     assert scores[:4] == pytest.approx((1 / 2, 1 / 3, 2 / 5, 1))
     assert scores.report.failures == ["b: it has no keyphrases"]
 
@@ -164,9 +154,7 @@ def test_keyphrases_match_by_stem_and_variant():
 def headline_news():
     """Summaries repeat the headline, whose words have the lowest degrees."""
     bodies = generated(random.Random(5), 40)
-    documents = {
-        f"d{n}": f"<doc><title>topic{n}</title><p>{body} w1 w2</p></doc>" for n, body in enumerate(bodies)
-    }
+    documents = {f"d{n}": f"<doc><title>topic{n}</title><p>{body} w1 w2</p></doc>" for n, body in enumerate(bodies)}
     return documents, {f"d{n}": [f"On topic{n}"] for n in range(40)}
 
 

@@ -30,13 +30,9 @@ PAGE = "<html><title>Olive oil</title><h1>Oil</h1><p>Olive oil is <a href=x>pres
     ],
 )
 def test_worked_example(representation, expected):
-    one, two = (
-        graph_from(text, representation, language="la") for text in ("a b c. a b", "a c. a b d. a b. a")
-    )
+    one, two = (graph_from(text, representation, language="la") for text in ("a b c. a b", "a c. a b d. a b. a"))
     sizes = [graph.size for graph in (one, two, one.common_subgraph(two), one.common_supergraph(two))]
-    assert [*sizes, *(one.distance(two, name) for name in ("mcs", "mmcsn", "mmcs"))] == pytest.approx(
-        expected
-    )
+    assert [*sizes, *(one.distance(two, name) for name in ("mcs", "mmcsn", "mmcs"))] == pytest.approx(expected)
 
 
 def test_standard_edges_name_their_section_and_bridge_stop_words():
@@ -72,9 +68,7 @@ def reference_graph(text, representation):
                 edges[source, target, j - i if representation == "n-distance" else 0] += 1
 
     def weight(counts, part):
-        return {"absolute": counts[part], "relative": counts[part] / max(counts.values())}.get(
-            representation, 1
-        )
+        return {"absolute": counts[part], "relative": counts[part] / max(counts.values())}.get(representation, 1)
 
     graph = nx.MultiDiGraph()
     graph.add_nodes_from((node, {"weight": weight(nodes, node)}) for node in nodes)
@@ -88,9 +82,7 @@ def reference_distances(one, two):
             (shape.nodes, [g.nodes for g in graphs]),
             (shape.edges(keys=True), [g.edges for g in graphs]),
         ]
-        return sum(
-            pick(v[part]["weight"] for v in held if part in v) for parts, held in views for part in parts
-        )
+        return sum(pick(v[part]["weight"] for v in held if part in v) for parts, held in views for part in parts)
 
     first, second = size(one, min, one), size(two, min, two)
     mcs, supergraph = (
@@ -147,9 +139,7 @@ def test_graphml_is_read_by_networkx():
     graph = graph_from(PAGE, "standard")
     read = nx.parse_graphml(to_graphml(graph))
     names = dict(read.nodes(data="label"))
-    assert {(names[a], names[b], label) for a, b, label in read.edges(data="label")} == set(
-        named_edges(graph)
-    )
+    assert {(names[a], names[b], label) for a, b, label in read.edges(data="label")} == set(named_edges(graph))
 
 
 @pytest.mark.parametrize("write", [to_svg, to_graphml])
@@ -162,14 +152,9 @@ def test_labels_stay_text(write):
 def test_drawn_boxes_lie_apart_and_within_the_picture(count):
     text = " ".join(random.Random(3).choices([f"word{number}" for number in range(count)] or ["the"], k=300))
     svg = etree.fromstring(to_svg(graph_from(text, "simple")))
-    boxes = [
-        [float(box.get(key)) for key in ("x", "y", "width", "height")] for box in svg.findall("{*}rect")[1:]
-    ]
+    boxes = [[float(box.get(key)) for key in ("x", "y", "width", "height")] for box in svg.findall("{*}rect")[1:]]
     assert len(boxes) == count
-    assert all(
-        0 <= x <= float(svg.get("width")) - w and 0 <= y <= float(svg.get("height")) - h
-        for x, y, w, h in boxes
-    )
+    assert all(0 <= x <= float(svg.get("width")) - w and 0 <= y <= float(svg.get("height")) - h for x, y, w, h in boxes)
     for (x, y, w, h), (u, v, s, t) in combinations(boxes, 2):
         assert x + w <= u or u + s <= x or y + h <= v or v + t <= y
 

@@ -72,17 +72,12 @@ class SlowContext:
     def tf(self, feature, block):
         if isinstance(feature, str):
             return block.words.count(feature)
-        ends = (
-            (s[max(0, at - self.o.window) : at], word) for s in block.sentences for at, word in enumerate(s)
-        )
+        ends = ((s[max(0, at - self.o.window) : at], word) for s in block.sentences for at, word in enumerate(s))
         return sum(any((earlier, word) in feature for earlier in before) for before, word in ends)
 
     def rsv(self, weights, blocks, title, k1, b, normal):
         length = sum(len(block.words) for block in blocks) / normal
-        tfs = {
-            f: sum(self.tf(f, block) * (title if block.tag == "title" else 1) for block in blocks)
-            for f in weights
-        }
+        tfs = {f: sum(self.tf(f, block) * (title if block.tag == "title" else 1) for block in blocks) for f in weights}
         return sum(weight * saturation(tfs[f], k1, b, length) for f, weight in weights.items())
 
     def score(self, article, blocks):

@@ -67,37 +67,26 @@ def test_removing_overlap_keeps_the_best_of_all_candidates(indexes):
 def test_no_hit_is_a_lone_link_a_heading_or_a_wrapper(index_of):
     prose = "<p>" + "filler words about nothing much at all here " * 40 + "</p>"
     wrapped = "<box><inner><p>the quince is a hard and yellow fruit of the autumn</p></inner></box>"
-    links = (
-        "<list>"
-        + "<item><link>medlar and its many relatives in the old orchard</link></item>" * 2
-        + "</list>"
-    )
+    links = "<list>" + "<item><link>medlar and its many relatives in the old orchard</link></item>" * 2 + "</list>"
     index = index_of({"a": f"<doc>{prose}{wrapped}<sec><title>Loquat</title>{links}{prose}</sec></doc>"})
-    paths = {
-        word: [hit.path for hit in index.search(word, overlap=True)]
-        for word in ("quince", "medlar", "loquat")
-    }
+    paths = {word: [hit.path for hit in index.search(word, overlap=True)] for word in ("quince", "medlar", "loquat")}
     assert set(paths["quince"]) == {"/doc[1]", "/doc[1]/box[1]/inner[1]/p[1]"}
     assert set(paths["medlar"]) == set(paths["loquat"]) == {"/doc[1]", "/doc[1]/sec[1]"}
 
 
 def test_a_passage_is_a_sentence_with_its_punctuation(index_of):
-    text = 'Dr. Ray gave 2.5 mg, e.g. at noon, vs. none at all. "The quince was ripe by then (mostly)." So it ended there.'
+    text = (
+        'Dr. Ray gave 2.5 mg, e.g. at noon, vs. none at all. "The quince was ripe by then (mostly)." So it ended there.'
+    )
     index = index_of({"a": f"<doc><h>Notes</h><p>{text}</p><p>(Next block of words begins here.)</p></doc>"})
     whole = index.text("a").document.text
     for query, sentence in (("noon", text[:51]), ("quince", '"The quince was ripe by then (mostly)."')):
         (hit,) = index.search(query, unit="passage")
-        assert (hit.text, whole[hit.offset : hit.offset + hit.length], hit.path) == (
-            sentence,
-            sentence,
-            "/doc[1]/p[1]",
-        )
+        assert (hit.text, whole[hit.offset : hit.offset + hit.length], hit.path) == (sentence, sentence, "/doc[1]/p[1]")
 
 
 def test_a_note_and_the_passage_around_it_are_not_both_returned(index_of):
-    index = index_of(
-        {"a": "<doc><p>The quince<note>A quince is a kind of fruit.</note> was ripe by then.</p></doc>"}
-    )
+    index = index_of({"a": "<doc><p>The quince<note>A quince is a kind of fruit.</note> was ripe by then.</p></doc>"})
     assert len(index.search("quince", unit="passage")) == 1
     assert len(index.search("quince", unit="passage", overlap=True)) == 2
 
@@ -105,20 +94,13 @@ def test_a_note_and_the_passage_around_it_are_not_both_returned(index_of):
 def test_file_and_doc_narrow_the_search(sample_index):
     everywhere = sample_index.search("energy method oil", 999)
     in_food = sample_index.search("energy method oil", 999, file="food/*")
-    assert {hit.doc for hit in in_food} == {
-        hit.doc for hit in everywhere if "/food/" in hit.file.replace("\\", "/")
-    }
+    assert {hit.doc for hit in in_food} == {hit.doc for hit in everywhere if "/food/" in hit.file.replace("\\", "/")}
     assert {hit.doc for hit in sample_index.search("oil", doc="bread")} == {"bread"}
 
 
 def test_expansion_finds_what_the_query_alone_does_not(index_of):
-    documents = {
-        f"seed{n}": f"<p>A telescope has a mirror and an eyepiece, number {n}.</p>" for n in range(3)
-    }
-    documents |= {
-        "target": "<p>Polish the mirror and clean the eyepiece.</p>",
-        "other": "<p>Bread needs yeast.</p>",
-    }
+    documents = {f"seed{n}": f"<p>A telescope has a mirror and an eyepiece, number {n}.</p>" for n in range(3)}
+    documents |= {"target": "<p>Polish the mirror and clean the eyepiece.</p>", "other": "<p>Bread needs yeast.</p>"}
     index = index_of(documents)
     for model in ("context", "cosine", "bm25"):
         hits = index.search("telescope", expand=True, model=model)
@@ -138,9 +120,7 @@ def test_threads_share_an_index(sample_index):
 
 def test_phrases_read_as_written_and_complete_a_query(index_of):
     sentence = "<p>{} met the <link>Kings of the Hills</link> near {}.</p>"
-    index = index_of(
-        {name: sentence.format(name, name[::-1]) for name in ("Alder", "Birch", "Cedar")}, max_gap=0
-    )
+    index = index_of({name: sentence.format(name, name[::-1]) for name in ("Alder", "Birch", "Cedar")}, max_gap=0)
     (phrase,) = (phrase for phrase in index.phrases("hill") if "met" in phrase.terms)
     assert (phrase.text, phrase.support) == ("met the kings of the hills", 3)
     assert phrase.terms == ["met", "king", "hill", "king", "hill"]

@@ -65,9 +65,7 @@ def test_word_rsv_is_the_cosine_and_counts_copies_only_under_both(index_of, dupl
     blocks = {(name, block.path): block for name, each in articles.items() for block in each.blocks}
     counts = [Counter(block.words + block.linked * (duplicate == "both")) for block in blocks.values()]
     for query in [*toy.queries(1), ["box", "box", "kirk"]]:
-        expected = {
-            key: score for key, score in zip(blocks, scaled(word_rsvs(query, counts)), strict=True) if score
-        }
+        expected = {key: score for key, score in zip(blocks, scaled(word_rsvs(query, counts)), strict=True) if score}
         assert found(index, " ".join(query), phrase_weight=0) == pytest.approx(expected, rel=1e-5)
 
 
@@ -97,9 +95,7 @@ def test_score_is_half_word_rsv_and_half_phrase_rsv(index_of, seed):
 def test_worked_example_of_the_phrase_rsv():
     sequences = ["AB", "ACD", "AFB", "ABC", "ACB"]  # fragment i starts at place i and holds only the i-th
     rows = np.array([[ord(word) - 65 for word in sequence.ljust(3, "@")] for sequence in sequences])
-    phrases = SimpleNamespace(
-        keys=range(6), sequences=SimpleNamespace(rows=rows), pairs=SimpleNamespace(word=int)
-    )
+    phrases = SimpleNamespace(keys=range(6), sequences=SimpleNamespace(rows=rows), pairs=SimpleNamespace(word=int))
     structure = SimpleNamespace(
         snapshot=SimpleNamespace(phrases=phrases, sentences_with=lambda numbers: numbers),
         fragment_idf=lambda places: log(5 / len(places)),

@@ -20,11 +20,7 @@ def node(rng, wildcard=False):
     """Each generator gives NEXI and the XPath that means the same."""
     first, second = rng.sample(TAGS, 2)
     return rng.choice(
-        [
-            (first, first),
-            (f"({first}|{second})", f"*[self::{first} or self::{second}]"),
-            *[("*", "*")] * wildcard,
-        ]
+        [(first, first), (f"({first}|{second})", f"*[self::{first} or self::{second}]"), *[("*", "*")] * wildcard]
     )
 
 
@@ -60,9 +56,7 @@ def test_paths_and_filters_choose_the_elements_that_xpath_does(index_of, seed):
     for _ in range(100):
         nexi, xpath = path(rng)
         expected = {element for root in roots.values() for element in root.xpath(xpath)}
-        hits = index.search(
-            nexi, 10**6, overlap=True, depth=3, model=rng.choice(["context", "cosine", "bm25"])
-        )
+        hits = index.search(nexi, 10**6, overlap=True, depth=3, model=rng.choice(["context", "cosine", "bm25"]))
         assert {roots[hit.doc].xpath(hit.path)[0] for hit in hits} == expected, nexi
 
 
@@ -79,9 +73,7 @@ def test_about_ranks_and_strict_paths_filter(index_of):
     assert [hit.doc for hit in index.search("//*[about(., acme)]")] == ["other"]
 
 
-@pytest.mark.parametrize(
-    "query", ["//sec[about(.//@kind, histories)]", "//article//@kind[about(., early)]", "//@kind"]
-)
+@pytest.mark.parametrize("query", ["//sec[about(.//@kind, histories)]", "//article//@kind[about(., early)]", "//@kind"])
 def test_attributes_can_be_searched(index_of, query):
     assert [(hit.doc, hit.path) for hit in index_of(BOOKS).search(query)] == [("ibm", "/article[1]/sec[1]")]
 

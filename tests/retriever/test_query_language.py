@@ -42,12 +42,7 @@ def test_boolean_phrase_and_prefix_queries_match_what_whoosh_matches(index_of, s
     for _ in range(30):
         words = rng.sample(toy.WORDS, 3)
         cases.append(
-            (
-                signs,
-                " ".join(
-                    [rng.choice(["", "+"]) + words[0], *(rng.choice(["", "+", "-"]) + w for w in words[1:])]
-                ),
-            )
+            (signs, " ".join([rng.choice(["", "+"]) + words[0], *(rng.choice(["", "+", "-"]) + w for w in words[1:])]))
         )
     with oracle.searcher() as searcher:
         for parser, query in cases:
@@ -59,12 +54,7 @@ def test_boolean_phrase_and_prefix_queries_match_what_whoosh_matches(index_of, s
 def test_near_allows_that_many_words_between_in_either_order(index_of):
     articles = toy.collection(3)
     index = index_of(toy.sources(articles))
-    for first, second, slop in [
-        ("box", "kirk", 0),
-        ("dump", "galt", 2),
-        ("kox", "dox", 5),
-        ("dump", "dump", 1),
-    ]:
+    for first, second, slop in [("box", "kirk", 0), ("dump", "galt", 2), ("kox", "dox", 5), ("dump", "dump", 1)]:
         expected = {
             name
             for name, each in articles.items()
@@ -93,15 +83,7 @@ LIBRARY = {
     [
         *(
             (query, "odd")
-            for query in (
-                "what's up?",
-                "ratio: 3",
-                "C++ tests",
-                "a/b tests",
-                '"ratio',
-                "ratio (",
-                "ratio AND",
-            )
+            for query in ("what's up?", "ratio: 3", "C++ tests", "a/b tests", '"ratio', "ratio (", "ratio AND")
         ),
         ("to be or not to be", "verdict"),
         ("vitamin C", "vitamin-c"),
@@ -149,11 +131,7 @@ def test_operators_hold_within_the_hit(index_of):
 
 def test_plain_syntax_has_no_operators_and_inex_only_hints(index_of):
     index = index_of(LIBRARY)
-    assert docs(index, '+carrots -lemons "loaf zebra"', syntax="plain") == {
-        "vitamin-a",
-        "vitamin-b",
-        "vitamin-c",
-    }
+    assert docs(index, '+carrots -lemons "loaf zebra"', syntax="plain") == {"vitamin-a", "vitamin-b", "vitamin-c"}
     assert docs(index, '+carrots -lemons "loaf zebra"', syntax="inex") == {"vitamin-a", "vitamin-b"}
 
 
@@ -192,8 +170,7 @@ def test_an_empty_collection_has_no_hits(index_of):
 
 
 @pytest.mark.parametrize(
-    "options",
-    [{"k": 0}, {"model": "x"}, {"phrase_weight": 2}, {"k1": float("nan")}, {"max_char": 5}, {"depth": 2.5}],
+    "options", [{"k": 0}, {"model": "x"}, {"phrase_weight": 2}, {"k1": float("nan")}, {"max_char": 5}, {"depth": 2.5}]
 )
 def test_wrong_options_are_usage_errors(sample_index, options):
     with pytest.raises(xmlsift.UsageError):

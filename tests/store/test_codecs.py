@@ -94,9 +94,7 @@ def test_files_keep_type_shape_and_values(tmp_path, wrap):
         np.testing.assert_array_equal(file[name], array, strict=True)
 
 
-@pytest.mark.parametrize(
-    "strings", [[], [""], ["a", "", "日本\n", "caf\udce9"], ["x" * 255], ["y" * 70_000, "z"]]
-)
+@pytest.mark.parametrize("strings", [[], [""], ["a", "", "日本\n", "caf\udce9"], ["x" * 255], ["y" * 70_000, "z"]])
 def test_strings_keep_any_text_or_file_name(tmp_path, strings):
     column = Strings(stored(tmp_path, string_arrays("s", strings)), "s")
     assert column.all() == [column[row] for row in range(len(strings))] == strings

@@ -110,9 +110,7 @@ def in_child(index, kind, log, errors_of):
 def test_damage_is_found_by_check_and_never_crashes_a_query(index, tmp_path, kind):
     def errors_of(name):
         assert [name in problem for problem in find_damage(index)] == [True]
-        return [
-            error for read in READINGS for error in other_errors(lambda read=read: read(Index.open(index)))
-        ]
+        return [error for read in READINGS for error in other_errors(lambda read=read: read(Index.open(index)))]
 
     assert all(read(Index.open(index)) for read in READINGS)
     assert in_child(index, kind, tmp_path / "log", errors_of) == (0, "")

@@ -92,9 +92,7 @@ def test_a_reader_keeps_its_snapshot_after_its_files_are_deleted(tmp_path, index
 def test_opening_follows_a_manifest_that_is_replaced_meanwhile(index, monkeypatch):
     stale = [read_manifest(index)]
     xmlsift.remove("d1", index)
-    monkeypatch.setattr(
-        snapshot, "read_manifest", lambda folder: stale.pop() if stale else read_manifest(folder)
-    )
+    monkeypatch.setattr(snapshot, "read_manifest", lambda folder: stale.pop() if stale else read_manifest(folder))
     assert len(Index.open(index)) == 9
 
 
@@ -131,9 +129,7 @@ def test_other_files_in_an_index_folder_are_left_alone(index):
     assert all(path.exists() for path in notes)
 
 
-@pytest.mark.parametrize(
-    ("version", "advice"), [(FORMAT + 1, "Upgrade xmlsift"), (FORMAT - 1, "build it again")]
-)
+@pytest.mark.parametrize(("version", "advice"), [(FORMAT + 1, "Upgrade xmlsift"), (FORMAT - 1, "build it again")])
 def test_another_format_is_neither_read_nor_written(index, version, advice):
     write(index / MANIFEST, json.dumps({"format": version}))
     before = contents(index)

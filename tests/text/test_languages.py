@@ -88,9 +88,7 @@ def test_every_listed_language_has_an_analyser(code):
     ],
 )
 def test_spellings_of_one_word_match_each_other(tmp_path, language, spellings):
-    documents = {
-        str(number): f'<p xml:lang="{language}">- {word} -</p>' for number, word in enumerate(spellings)
-    }
+    documents = {str(number): f'<p xml:lang="{language}">- {word} -</p>' for number, word in enumerate(spellings)}
     index = index_of(tmp_path, documents)
     for query in spellings:
         hits = index.search(f'"{query}"')
@@ -111,9 +109,7 @@ def test_any_substring_is_found_in_scripts_without_spaces(tmp_path, text):
     for start in range(len(text)):
         for end in range(start + 1, len(text) + 1):
             assert "doc" in found(index, text[start:end])
-            assert any(
-                text[start:end] in mark for mark in marked(index.search(f'"{text[start:end]}"', doc="doc")[0])
-            )
+            assert any(text[start:end] in mark for mark in marked(index.search(f'"{text[start:end]}"', doc="doc")[0]))
     assert index.search(text[1:5])[0].doc == "doc"
 
 

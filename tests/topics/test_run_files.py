@@ -20,9 +20,7 @@ def path(tmp_path):
 
 @pytest.fixture
 def run():
-    first = Ranking(
-        ["a&<b>", "é", "a&<b>"], [2, 2, 2], [0, 5, 9], [3, 4, 5], ["/a[1]", "/b[1]", "/a[1]/p[2]"]
-    )
+    first = Ranking(["a&<b>", "é", "a&<b>"], [2, 2, 2], [0, 5, 9], [3, 4, 5], ["/a[1]", "/b[1]", "/a[1]/p[2]"])
     return Run("my run", {"1": first, "2": Ranking([], []), "3%s": first[:1]}, Task.IN_CONTEXT)
 
 

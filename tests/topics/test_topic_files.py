@@ -32,12 +32,9 @@ FORMS = {
     "<inex_topic topic_id='2'><title>tea</title></inex_topic>",
     "2002": '<INEX-Topic topic-id="1"><Title><te>sec</te><cw>café</cw><cw>noir</cw></Title></INEX-Topic>\n'
     '<INEX-Topic topic-id="2"><Title><cw>tea</cw></Title></INEX-Topic>',
-    "web": '<t><topic number="1"><query>café noir</query></topic>'
-    '<topic number="2"><query>tea</query></topic></t>',
-    "closed": "<top>\n<num> 1</num><title>\ncafé\nnoir\n</title>\n</top>\n"
-    "<top><num>2</num><title>tea</title></top>",
-    "unclosed": "<top>\n<num> Number: 001\n<title> Topic: café noir\n<narr> no\n"
-    "<TOP>\n<NUM> 2\n<TITLE> tea\n",
+    "web": '<t><topic number="1"><query>café noir</query></topic><topic number="2"><query>tea</query></topic></t>',
+    "closed": "<top>\n<num> 1</num><title>\ncafé\nnoir\n</title>\n</top>\n<top><num>2</num><title>tea</title></top>",
+    "unclosed": "<top>\n<num> Number: 001\n<title> Topic: café noir\n<narr> no\n<TOP>\n<NUM> 2\n<TITLE> tea\n",
     "cacm": "<DOC>\n<DOCNO> 1 </DOCNO>\n\n café\nnoir\n</DOC>\n<DOC>\n<DOCNO> 2 </DOCNO>\ntea\n</DOC>\n",
     "lines": "# drinks\n1 café noir\n2 tea",
     "quoted": '"1"\t"café noir"\n"2"\t"tea"\n',

@@ -18,9 +18,7 @@ OFFLINE = [
     "--no-first-run",
 ]
 
-pytestmark = pytest.mark.skipif(
-    not CHROMIUM and os.environ.get("CI") != "true", reason="needs chromium on PATH"
-)
+pytestmark = pytest.mark.skipif(not CHROMIUM and os.environ.get("CI") != "true", reason="needs chromium on PATH")
 
 
 @pytest.fixture(scope="module")

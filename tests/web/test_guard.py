@@ -29,9 +29,7 @@ def test_its_own_names_are_answered(client, host):
     assert client.get("/api/info", headers={"host": host}).json()["documents"] == 1
 
 
-@pytest.mark.parametrize(
-    "host", ["other.example", "localhost.other.example", "localhost:1@other.example", ""]
-)
+@pytest.mark.parametrize("host", ["other.example", "localhost.other.example", "localhost:1@other.example", ""])
 @pytest.mark.parametrize("url", ["/", "/api/info", "/static/page.js"])
 def test_other_names_are_refused(client, url, host):
     assert client.get(url, headers={"host": host}).status_code == 421

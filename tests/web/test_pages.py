@@ -44,9 +44,7 @@ def test_hits_are_grouped_by_document_under_their_headings(get):
     page = get("/", q="olive oil", tag="p")
     titles = texts(page, "//article/h2")
     assert len(set(titles)) == len(titles) < len(links(page))
-    assert "Kinds of tea › Fermented teas" in texts(
-        get("/", q="fermented tea", tag="p"), "//*[@class='trail']"
-    )
+    assert "Kinds of tea › Fermented teas" in texts(get("/", q="fermented tea", tag="p"), "//*[@class='trail']")
 
 
 @pytest.mark.parametrize("options", [{"tag": "sec"}, {"tag": "link"}, {"unit": "passage"}], ids=str)

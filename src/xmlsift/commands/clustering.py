@@ -42,14 +42,9 @@ def cluster(
     """
     from xmlsift.graph import clustering
 
-    settings = ClusterSettings(
-        graph_settings(ClusterSettings.graph, representation, nodes, reach), distance, seed
-    )
+    settings = ClusterSettings(graph_settings(ClusterSettings.graph, representation, nodes, reach), distance, seed)
     found = clustering.cluster(paths, clusters, settings, reading=ReadSettings(language, record, id))
-    titles = [
-        f"cluster {each.number} ({each.size:,} documents): {', '.join(each.keywords)}"
-        for each in found.clusters
-    ]
+    titles = [f"cluster {each.number} ({each.size:,} documents): {', '.join(each.keywords)}" for each in found.clusters]
     dunn = "Dunn index: " + ("undefined" if found.dunn is None else f"{found.dunn:.3f}")
     if found.sampled < len(found.members):
         dunn += f", in a sample of {found.sampled:,} documents"
@@ -60,10 +55,6 @@ def cluster(
     else:
         for number, title in enumerate(titles, 1):
             print(styled(title, bold=True))
-            print(
-                printable(
-                    "\n".join(f"    {member.doc}" for member in found.members if member.cluster == number)
-                )
-            )
+            print(printable("\n".join(f"    {member.doc}" for member in found.members if member.cluster == number)))
         print(dunn)
     finish(found.members.report)

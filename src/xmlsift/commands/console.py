@@ -52,7 +52,5 @@ def report_reading(report: "ReadReport") -> None:
     if len(report.warnings) > _WARNINGS_SHOWN:
         warn(f"warning: and {len(report.warnings) - _WARNINGS_SHOWN:,} more like these")
     if names := sorted(report.unknown_entities):
-        shown = " ".join(f"&{name};" for name in names[:5]) + (
-            f" and {len(names) - 5:,} more" if names[5:] else ""
-        )
+        shown = " ".join(f"&{name};" for name in names[:5]) + (f" and {len(names) - 5:,} more" if names[5:] else "")
         warn(f"warning: entities that nothing in the indexed folders declares were read as spaces: {shown}")

@@ -22,26 +22,19 @@ Report = Annotated[
 
 
 def eval(
-    runs: Annotated[
-        list[Path], typer.Argument(metavar="RUN...", help="Run files: fol, XPath, TREC or INEX XML.")
-    ],
+    runs: Annotated[list[Path], typer.Argument(metavar="RUN...", help="Run files: fol, XPath, TREC or INEX XML.")],
     qrels: Annotated[Path, typer.Option(metavar="FILE", help="Judgments, of passages or of documents.")],
-    task: Annotated[
-        Task | None, typer.Option(help="By default the one that the runs declare, else focused.")
-    ] = None,
+    task: Annotated[Task | None, typer.Option(help="By default the one that the runs declare, else focused.")] = None,
     measure: Annotated[
         list[str] | None,
-        typer.Option(
-            "--measure", "-m", metavar="NAME", help="Such as MAiP or RR@10. Repeat it, or use commas."
-        ),
+        typer.Option("--measure", "-m", metavar="NAME", help="Such as MAiP or RR@10. Repeat it, or use commas."),
     ] = None,
     index: IndexFolder = DEFAULT_INDEX,
     baseline: Annotated[str | None, typer.Option(metavar="RUN", help="By default the first run.")] = None,
     test: Annotated[PairedTest, typer.Option(help="The paired significance test.")] = Settings.test,
     alpha: Annotated[float, typer.Option(help="The significance level.")] = Settings.alpha,
     skip_missing: Annotated[
-        bool,
-        typer.Option("--skip-missing", help="Leave out judged topics that a run lacks, as inex_eval does."),
+        bool, typer.Option("--skip-missing", help="Leave out judged topics that a run lacks, as inex_eval does.")
     ] = Settings.skip_missing,
     beta: Annotated[float, typer.Option(help="The F-score's beta in the in-context task.")] = Settings.beta,
     entry_reach: Annotated[
@@ -74,9 +67,7 @@ def eval(
     print_evaluation(evaluation, TableFormat.JSON if json else format, per_topic)
 
 
-def print_evaluation(
-    evaluation: Evaluation, format: TableFormat = TableFormat.TEXT, per_topic: bool = False
-) -> None:
+def print_evaluation(evaluation: Evaluation, format: TableFormat = TableFormat.TEXT, per_topic: bool = False) -> None:
     """Print the table to standard output, and the warnings to standard error."""
     for warning in evaluation.warnings:
         warn(f"warning: {warning}")

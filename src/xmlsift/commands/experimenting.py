@@ -17,9 +17,7 @@ from xmlsift.topics.choices import Field
 
 
 def experiment(
-    path: Annotated[
-        Path | None, typer.Argument(metavar="[PATH]", help="The collection. Default: the sample.")
-    ] = None,
+    path: Annotated[Path | None, typer.Argument(metavar="[PATH]", help="The collection. Default: the sample.")] = None,
     topics: Annotated[Path | None, typer.Option(metavar="FILE", help="Its topics.")] = None,
     qrels: Annotated[Path | None, typer.Option(metavar="FILE", help="Its judgments.")] = None,
     field: TopicField = Field.TITLE,
@@ -37,16 +35,12 @@ def experiment(
     Example: search experiment articles/ --topics topics.xml --qrels qrels.txt --report report.html
     """
     if path is None and topics is None and qrels is None:
-        warn(
-            "This is the sample, whose judgments are model-labelled: it shows the method and proves nothing."
-        )
+        warn("This is the sample, whose judgments are model-labelled: it shows the method and proves nothing.")
         path, topics, qrels = sample.DOCUMENTS, sample.TOPICS, sample.JUDGMENTS
     if path is None or topics is None or qrels is None:
         raise UsageError("give PATH, --topics and --qrels together, or none of them for the sample")
     mining = {"min_support": min_support, "max_gap": max_gap, "max_length": max_length, "language": language}
-    result = run_experiment(
-        path, topics, qrels, field, announce=lambda name: warn(f"running: {name}"), **mining
-    )
+    result = run_experiment(path, topics, qrels, field, announce=lambda name: warn(f"running: {name}"), **mining)
     lists = {
         f"Phrases that duplication {verb} ({count:,}), most frequent first": [
             f"{phrase.text} ({phrase.support:,})" for phrase in phrases
@@ -56,9 +50,7 @@ def experiment(
     if report:
         from xmlsift.eval.report import write_report
 
-        write_report(
-            result.evaluation, report, title="Inline duplication", settings=result.settings, lists=lists
-        )
+        write_report(result.evaluation, report, title="Inline duplication", settings=result.settings, lists=lists)
     print_evaluation(result.evaluation, TableFormat.JSON if json else format, per_topic)
     if format is TableFormat.TEXT and not json:
         for heading, lines in lists.items():

@@ -15,22 +15,13 @@ from xmlsift.documents.settings import ReadSettings
 from xmlsift.errors import UsageError, XmlsiftError
 from xmlsift.graph.drawing import MOST_DRAWN, to_graphml, to_svg
 from xmlsift.graph.graph import graphs
-from xmlsift.graph.settings import (
-    DEFAULT_DISTANCE,
-    DRAWN_GRAPHS,
-    NEAREST,
-    Distance,
-    GraphSettings,
-    Representation,
-)
+from xmlsift.graph.settings import DEFAULT_DISTANCE, DRAWN_GRAPHS, NEAREST, Distance, GraphSettings, Representation
 from xmlsift.output import write_output
 
 Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files and folders.")]
 Language = Annotated[str, typer.Option(metavar="CODE", help="The language of documents that name none.")]
 Record = Annotated[str | None, typer.Option(metavar="TAG", help="Each element so named is a document.")]
-Id = Annotated[
-    str | None, typer.Option(metavar="TAG", help="The element or attribute that holds a record's id.")
-]
+Id = Annotated[str | None, typer.Option(metavar="TAG", help="The element or attribute that holds a record's id.")]
 Kind = Annotated[Representation | None, typer.Option("--representation", help="How a text becomes a graph.")]
 NodeLimit = Annotated[
     int | None, typer.Option("--nodes", metavar="N", help="Keep the N most frequent terms; 0 keeps all.")
@@ -71,9 +62,7 @@ def graph(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="A file to write: .svg or .graphml.")
     ] = None,
-    graphml: Annotated[
-        bool, typer.Option("--graphml", help="Write GraphML, whatever the file's name.")
-    ] = False,
+    graphml: Annotated[bool, typer.Option("--graphml", help="Write GraphML, whatever the file's name.")] = False,
     doc: Annotated[str | None, typer.Option(metavar="ID", help="Which of the file's documents.")] = None,
     representation: Kind = DRAWN_GRAPHS.representation,
     nodes: NodeLimit = DRAWN_GRAPHS.nodes,
@@ -125,13 +114,7 @@ def similar(
     for rank, near in enumerate(found, 1):
         if json:
             print_json(
-                {
-                    "rank": rank,
-                    "doc": near.doc,
-                    "file": near.file,
-                    "title": near.title,
-                    "distance": near.distance,
-                }
+                {"rank": rank, "doc": near.doc, "file": near.file, "title": near.title, "distance": near.distance}
             )
         else:
             print(printable(f"{rank:>3}  {near.distance:.3f}  {near.doc}  {near.title}".rstrip()))

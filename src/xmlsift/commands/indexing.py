@@ -62,29 +62,17 @@ def build_with_progress(paths: list[Path], folder: Path, **options: Any) -> upda
 
 
 def index(
-    paths: Annotated[
-        list[Path] | None, typer.Argument(metavar="PATH...", help="Folders, files or archives.")
-    ] = None,
+    paths: Annotated[list[Path] | None, typer.Argument(metavar="PATH...", help="Folders, files or archives.")] = None,
     index: IndexFolder = DEFAULT_INDEX,
     language: Language = None,
-    record: Annotated[
-        str | None, typer.Option(metavar="TAG", help="Each such element is a document.")
-    ] = None,
-    id: Annotated[
-        str | None, typer.Option(metavar="TAG", help="The element or attribute with a record's id.")
-    ] = None,
+    record: Annotated[str | None, typer.Option(metavar="TAG", help="Each such element is a document.")] = None,
+    id: Annotated[str | None, typer.Option(metavar="TAG", help="The element or attribute with a record's id.")] = None,
     include: Annotated[list[str] | None, typer.Option(metavar="GLOB", help="Read only such files.")] = None,
-    exclude: Annotated[
-        list[str] | None, typer.Option(metavar="GLOB", help="Read no such file or folder.")
-    ] = None,
-    settings: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A TOML file, for the roles of tags.")
-    ] = None,
+    exclude: Annotated[list[str] | None, typer.Option(metavar="GLOB", help="Read no such file or folder.")] = None,
+    settings: Annotated[Path | None, typer.Option(metavar="FILE", help="A TOML file, for the roles of tags.")] = None,
     duplicate: Annotated[
         Duplication | None,
-        typer.Option(
-            help="Duplicate inline elements for no index, both, or the phrase index only. Default: hybrid."
-        ),
+        typer.Option(help="Duplicate inline elements for no index, both, or the phrase index only. Default: hybrid."),
     ] = None,
     min_support: MinSupport = None,
     max_gap: MaxGap = None,
@@ -92,9 +80,7 @@ def index(
     phrases: Annotated[bool | None, typer.Option(help="Mine phrases, as is the default.")] = None,
     remine: Annotated[bool, typer.Option("--remine", help="Mine the phrases again now.")] = False,
     workers: Workers = None,
-    memory: Annotated[
-        str, typer.Option(metavar="SIZE", help="For all workers together.")
-    ] = update.DEFAULT_MEMORY,
+    memory: Annotated[str, typer.Option(metavar="SIZE", help="For all workers together.")] = update.DEFAULT_MEMORY,
     scheduler: Scheduler = None,
 ) -> None:
     """Build an index, or update one with what has changed. Options that are not given stay as they were.

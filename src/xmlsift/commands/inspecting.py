@@ -24,9 +24,7 @@ def show(
 
 
 def phrases(
-    word: Annotated[
-        str | None, typer.Argument(metavar="[WORD]", help="List only phrases with this word.")
-    ] = None,
+    word: Annotated[str | None, typer.Argument(metavar="[WORD]", help="List only phrases with this word.")] = None,
     index: IndexFolder = DEFAULT_INDEX,
     n: Annotated[int, typer.Option("-n", metavar="N", help="How many; 0 for all.")] = 20,
     json: Json = False,
@@ -54,9 +52,7 @@ def info(index: IndexFolder = DEFAULT_INDEX, json: Json = False) -> None:
     if json:
         return print_json(facts)
     for name, value in facts.items():
-        shown = (
-            f"{value:,}" if isinstance(value, int) else " ".join(value) if isinstance(value, list) else value
-        )
+        shown = f"{value:,}" if isinstance(value, int) else " ".join(value) if isinstance(value, list) else value
         print(f"{name.replace('_', ' '):<12} {shown or '-'}")
 
 

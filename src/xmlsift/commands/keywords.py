@@ -18,12 +18,9 @@ if TYPE_CHECKING:
 
 Method = Annotated[Ranking, typer.Option("--method", help="How to rank a graph's nodes: degree, or HITS.")]
 SingleWords = Annotated[bool, typer.Option("--words", help="Single words instead of keyphrases.")]
-Tagger = Annotated[
-    bool, typer.Option("--tagger", help="Keep nouns and adjectives, by NLTK's English tagger.")
-]
+Tagger = Annotated[bool, typer.Option("--tagger", help="Keep nouns and adjectives, by NLTK's English tagger.")]
 Model = Annotated[
-    Path | None,
-    typer.Option("--model", metavar="MODEL", help="Rank words by a model from `extractor train`."),
+    Path | None, typer.Option("--model", metavar="MODEL", help="Rank words by a model from `extractor train`.")
 ]
 _SUMMARIES = typer.Option("--summaries", metavar="FILE.json", help="Each document id's list of summaries.")
 
@@ -69,11 +66,7 @@ def keywords(
             line = {"doc": result.doc, "file": result.file, "keywords": found}
             print_json(line | {"summary": result.summary} if summary else line)
         else:
-            print(
-                styled(result.doc, bold=True),
-                printable("; ".join(text for text, _ in result.keywords)),
-                sep="\t",
-            )
+            print(styled(result.doc, bold=True), printable("; ".join(text for text, _ in result.keywords)), sep="\t")
             for sentence in result.summary:
                 print(printable(f"    {sentence}"))
     finish(results.report)
@@ -97,9 +90,7 @@ def train(
     from xmlsift.graph.supervised import train_keywords
 
     refuse_overwriting(output, [*paths, summaries])
-    model = train_keywords(
-        paths, read_references(summaries), learner, reading=ReadSettings(language, record, id)
-    )
+    model = train_keywords(paths, read_references(summaries), learner, reading=ReadSettings(language, record, id))
     model.save(output)
     print(printable(f"{output}: trained on {model.documents:,} documents"))
     finish(model.report)
@@ -114,17 +105,13 @@ def evaluate(
     ] = None,
     n: Annotated[
         int | None,
-        typer.Option(
-            "-n", metavar="N", help=f"By default {KeywordSettings.count} phrases, or {SUMMARY_WORDS} words."
-        ),
+        typer.Option("-n", metavar="N", help=f"By default {KeywordSettings.count} phrases, or {SUMMARY_WORDS} words."),
     ] = None,
     method: Method = KeywordSettings.method,
     words: SingleWords = KeywordSettings.words,
     tagger: Tagger = KeywordSettings.tagger,
     model: Model = None,
-    learner: Annotated[
-        Learner | None, typer.Option(help="Cross-validate this learner on the summaries.")
-    ] = None,
+    learner: Annotated[Learner | None, typer.Option(help="Cross-validate this learner on the summaries.")] = None,
     seed: Seed = 0,
     language: Language = ReadSettings.language,
     record: Record = None,
@@ -147,12 +134,7 @@ def evaluate(
         scores = evaluate_keyphrases(paths, references, settings, model=_load(model), reading=reading)
     elif summaries and not keyphrases:
         scores = evaluate_summary_words(
-            paths,
-            read_references(summaries),
-            settings,
-            model=learner or _load(model),
-            seed=seed,
-            reading=reading,
+            paths, read_references(summaries), settings, model=learner or _load(model), seed=seed, reading=reading
         )
     else:
         raise UsageError("give either --summaries or --keyphrases")
@@ -160,7 +142,5 @@ def evaluate(
     if json:
         print_json({"documents": documents, "n": count, "precision": precision, "recall": recall, "F": f})
     else:
-        print(
-            f"{documents:,} documents, top {count}: precision {precision:.3f}, recall {recall:.3f}, F {f:.3f}"
-        )
+        print(f"{documents:,} documents, top {count}: precision {precision:.3f}, recall {recall:.3f}, F {f:.3f}")
     finish(report)

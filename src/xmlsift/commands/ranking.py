@@ -11,14 +11,7 @@ import typer
 from xmlsift.errors import UsageError
 from xmlsift.retriever.options import PARAMETERS, Ranking
 
-_METAVARS = {
-    "tag": "NAME",
-    "max_chars": "N",
-    "per_doc": "N",
-    "file": "GLOB",
-    "doc": "ID",
-    "phrase_weight": "W",
-}
+_METAVARS = {"tag": "NAME", "max_chars": "N", "per_doc": "N", "file": "GLOB", "doc": "ID", "phrase_weight": "W"}
 _Set = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help=f"Set a model's parameter: {', '.join(PARAMETERS)}."),
@@ -42,21 +35,15 @@ def _parameters(assignments: list[str]) -> dict[str, float]:
 
 def with_ranking_options(command: Callable[..., None]) -> Callable[..., None]:
     """The command takes them as keyword arguments: `**options`."""
-    own = [
-        each for each in inspect.signature(command).parameters.values() if each.kind is not each.VAR_KEYWORD
-    ]
+    own = [each for each in inspect.signature(command).parameters.values() if each.kind is not each.VAR_KEYWORD]
     added = [inspect.Parameter("assignments", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=_Set)]
     for option in fields(Ranking):
         if option.name not in PARAMETERS:
             flag = typer.Option(
-                f"--{option.name.replace('_', '-')}",
-                metavar=_METAVARS.get(option.name),
-                help=option.metadata["help"],
+                f"--{option.name.replace('_', '-')}", metavar=_METAVARS.get(option.name), help=option.metadata["help"]
             )
             annotation = Annotated[option.type, flag]  # type: ignore[name-defined]
-            added.insert(
-                -1, added[-1].replace(name=option.name, default=option.default, annotation=annotation)
-            )
+            added.insert(-1, added[-1].replace(name=option.name, default=option.default, annotation=annotation))
 
     @wraps(command)
     def run(assignments: list[str] | None, **arguments: Any) -> None:

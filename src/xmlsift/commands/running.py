@@ -19,18 +19,14 @@ TopicField = Annotated[Field, typer.Option("--field", help="The part of each top
 
 @with_ranking_options
 def run(
-    topics: Annotated[
-        Path, typer.Argument(metavar="TOPICS", help="INEX or TREC topics, or `id text` lines.")
-    ],
+    topics: Annotated[Path, typer.Argument(metavar="TOPICS", help="INEX or TREC topics, or `id text` lines.")],
     output: Annotated[Path, typer.Option("-o", "--output", metavar="FILE", help="The run file to write.")],
     index: IndexFolder = DEFAULT_INDEX,
     k: Annotated[int, typer.Option("-k", metavar="N", help="Results for each topic.")] = DEFAULT_DEPTH,
     format: Annotated[RunFormat, typer.Option(help="The run file's format.")] = RunFormat.FOL,
     task: Annotated[Task, typer.Option(help="The INEX task whose rules the run obeys.")] = Task.FOCUSED,
     field: TopicField = Field.TITLE,
-    name: Annotated[
-        str | None, typer.Option(metavar="ID", help="The run's id. Default: the file's name.")
-    ] = None,
+    name: Annotated[str | None, typer.Option(metavar="ID", help="The run's id. Default: the file's name.")] = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     **options: Any,
@@ -43,13 +39,7 @@ def run(
         raise UsageError(f"-o would overwrite the topics in {topics}")
     if format is RunFormat.TREC:
         options["per_doc"] = 1  # the format has one line a document, and k should count those
-    batch = {
-        "field": field,
-        "task": task,
-        "name": name or output.stem,
-        "workers": workers,
-        "scheduler": scheduler,
-    }
+    batch = {"field": field, "task": task, "name": name or output.stem, "workers": workers, "scheduler": scheduler}
     with_paths = format in (RunFormat.XPATH, RunFormat.INEX)
     result = run_topics(Index.open(index), topics, k, paths=with_paths, **batch, **options)
     for problem in result.problems:

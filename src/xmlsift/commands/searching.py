@@ -19,15 +19,11 @@ _INDENT = "    "
 
 @with_ranking_options
 def query(
-    text: Annotated[
-        list[str], typer.Argument(metavar="TEXT", help="Words, with operators if you like, or NEXI.")
-    ],
+    text: Annotated[list[str], typer.Argument(metavar="TEXT", help="Words, with operators if you like, or NEXI.")],
     index: IndexFolder = DEFAULT_INDEX,
     within: Annotated[
         Path | None,
-        typer.Option(
-            "--in", metavar="PATH", help="Search these files, through an index in your cache folder."
-        ),
+        typer.Option("--in", metavar="PATH", help="Search these files, through an index in your cache folder."),
     ] = None,
     k: Annotated[int, typer.Option("-k", metavar="N", help="How many hits.")] = DEFAULT_K,
     explain: Annotated[bool, typer.Option("--explain", help="Show what each word and pair added.")] = False,
@@ -49,18 +45,12 @@ def query(
         warn("expanded with: " + " ".join(f"{term}^{weight:.2f}" for term, weight in hits.expansion))
     for hit in hits:
         if json:
-            print_json(
-                hit.to_dict() | ({"explain": [part._asdict() for part in hit.explain()]} if explain else {})
-            )
+            print_json(hit.to_dict() | ({"explain": [part._asdict() for part in hit.explain()]} if explain else {}))
         else:
             _print_hit(hit, explain)
     sys.stdout.flush()
     suggestion = hits.suggestion
-    for message in [
-        *["no hits"] * (not hits),
-        *hits.notes,
-        *[f"Did you mean: {suggestion}"] * bool(suggestion),
-    ]:
+    for message in [*["no hits"] * (not hits), *hits.notes, *[f"Did you mean: {suggestion}"] * bool(suggestion)]:
         warn(message)
     raise typer.Exit(0 if is_whole else 1)
 
@@ -99,9 +89,7 @@ def _wrapped(text: str, highlights: list[tuple[int, int]]) -> list[str]:
         if end < len(text):
             end = text.rfind(" ", start, end) + 1 or end
         line, at = "", start
-        for low, high in (
-            (max(low, start), min(high, end)) for low, high in highlights if low < end and high > start
-        ):
+        for low, high in ((max(low, start), min(high, end)) for low, high in highlights if low < end and high > start):
             line, at = line + styled(text[at:low]) + styled(text[low:high], fg="yellow", bold=True), high
         lines.append(line + styled(text[at:end].rstrip()))
         start = end

@@ -15,8 +15,7 @@ def serve(
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free port.")] = 8000,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on.")] = "127.0.0.1",
     allow_host: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="Answer to this host name too. Repeat it for more."),
+        list[str] | None, typer.Option(metavar="NAME", help="Answer to this host name too. Repeat it for more.")
     ] = None,
 ) -> None:
     """Serve a search page and a JSON API, until Ctrl-C.

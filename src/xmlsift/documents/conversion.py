@@ -22,8 +22,7 @@ _SAFE_TAGS, _SAFE_UNCLOSED_TAGS = 30_000, 2_000
 _SLICE = re.compile(rb"(?:<[^<]*+){1,3000}+")
 _USUAL_DEPTH = 50
 _CROWDED_TAG = re.compile(
-    rb"""<[^\s<>]++(?:\s++[^\s<>=]++(?:=(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+){%d}"""
-    % (limits.MAX_HTML_ATTRIBUTES + 1)
+    rb"""<[^\s<>]++(?:\s++[^\s<>=]++(?:=(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+){%d}""" % (limits.MAX_HTML_ATTRIBUTES + 1)
 )
 # Text may hold a stray NUL, but compressed data and images have one in every few hundred bytes.
 _BINARY_SAMPLE, _BINARY_NULS = 4096, 4
@@ -67,9 +66,7 @@ def _write_tree(root: LexborNode) -> str:
             parts.append(escape(node.text_content or ""))
         elif node.is_element_node:
             tag = _NOT_NAME.sub("_", node.tag or "_")
-            pairs = (
-                (name, value or "") for name, value in node.attributes.items() if not _NOT_NAME.search(name)
-            )
+            pairs = ((name, value or "") for name, value in node.attributes.items() if not _NOT_NAME.search(name))
             parts += [f"<{tag}", *(f' {name}="{escape(value)}"' for name, value in pairs), ">"]
             waiting += [f"</{tag}>", *reversed(list(node.iter(include_text=True)))]
     return "".join(parts)

@@ -69,9 +69,7 @@ class Document:
 
     def text_of(self, element: int) -> str:
         row = self.elements[element]
-        return str(
-            memoryview(self.characters)[4 * int(row["start"]) : 4 * int(row["end"])], "utf-32-le", "replace"
-        )
+        return str(memoryview(self.characters)[4 * int(row["start"]) : 4 * int(row["end"])], "utf-32-le", "replace")
 
     def attribute(self, element: int, name: str) -> str | None:
         """The value of an attribute, found by its local name."""
@@ -103,9 +101,7 @@ class Document:
             if not found:
                 return None
             peers = (elements["parent"] == element) & (elements["ordinal"] == min(int(found[2] or 1), 2**30))
-            element = next(
-                (peer for peer in np.flatnonzero(peers).tolist() if self.name(peer) == found[1]), -1
-            )
+            element = next((peer for peer in np.flatnonzero(peers).tolist() if self.name(peer) == found[1]), -1)
             if element < 0:
                 return None
         return element

@@ -51,6 +51,4 @@ def parse_name(path: str) -> Name:
 
 def matches(path: str, patterns: Iterable[str]) -> bool:
     """Whether a glob matches the path or any tail of it, such as its name. `*` crosses folders."""
-    return any(
-        fnmatch(path, pattern) or fnmatch(path, f"*/{pattern.removeprefix('**/')}") for pattern in patterns
-    )
+    return any(fnmatch(path, pattern) or fnmatch(path, f"*/{pattern.removeprefix('**/')}") for pattern in patterns)

@@ -28,11 +28,7 @@ def memory_file(name: str, content: str | bytes) -> SourceFile:
     if not name:
         raise XmlsiftError("a document from memory needs an id")
     # The mark says that a string is now UTF-8, whatever it declares.
-    data = (
-        content
-        if isinstance(content, bytes)
-        else content.removeprefix("\ufeff").encode("utf-8-sig", "replace")
-    )
+    data = content if isinstance(content, bytes) else content.removeprefix("\ufeff").encode("utf-8-sig", "replace")
     return SourceFile(f"memory:{name}", name, len(data), zlib.crc32(data) << 31 ^ zlib.adler32(data), data)
 
 
@@ -54,9 +50,7 @@ class ReadReport:
 class Listing:
     """The files under some paths, in a repeatable order, less hidden files and links that lead outside."""
 
-    def __init__(
-        self, paths: Iterable[StrPath], selection: Selection = EVERYTHING, avoid: Path | None = None
-    ) -> None:
+    def __init__(self, paths: Iterable[StrPath], selection: Selection = EVERYTHING, avoid: Path | None = None) -> None:
         self.roots = [Path(os.path.realpath(path)) for path in paths]
         self.report = ReadReport()
         self.unreadable: list[str] = []  # folders and files whose content is unknown, not gone

@@ -10,8 +10,7 @@ ENTITY_BYTES_A_BYTE = 10
 MAX_ARCHIVE_DEPTH = 3
 
 TOO_LARGE = (
-    f"larger than the limit of {MAX_BYTES >> 20} MB a document. "
-    "If it holds many records, name them with --record"
+    f"larger than the limit of {MAX_BYTES >> 20} MB a document. If it holds many records, name them with --record"
 )
 TOO_MANY_ELEMENTS = f"more than the limit of {MAX_ELEMENTS:,} elements a document"
 TOO_DEEP = f"elements are nested deeper than the limit of {MAX_DEPTH:,}"

@@ -33,9 +33,7 @@ class Parser:
 
     def _scanner(self, profile: str) -> Scanner:
         profiles = self._settings.profiles
-        rules = Rules(
-            [self._settings.roles, *(profiles[name].get("roles", {}) for name in (profile, "default"))]
-        )
+        rules = Rules([self._settings.roles, *(profiles[name].get("roles", {}) for name in (profile, "default"))])
 
         def classify(parent: int, tag: str, conditions: list[str]) -> tuple[int, int, int, int]:
             name = local_name(tag)

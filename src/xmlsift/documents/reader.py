@@ -32,9 +32,7 @@ HTML_PROFILE = "html"
 class Reader:
     """One thread at a time. `folders` are where DTDs and external entities may be read from."""
 
-    def __init__(
-        self, settings: ReadSettings, folders: Sequence[Path] = (), selection: Selection = EVERYTHING
-    ) -> None:
+    def __init__(self, settings: ReadSettings, folders: Sequence[Path] = (), selection: Selection = EVERYTHING) -> None:
         self.parser = Parser(settings)
         self.report = ReadReport(unknown_entities=self.parser.unknown_entities)
         self._settings, self._selection = settings, selection
@@ -52,9 +50,7 @@ class Reader:
 
         def fail(member: str, error: Exception) -> None:
             self._enter(source, member)
-            cause = (
-                limits.OUT_OF_MEMORY if isinstance(error, MemoryError) else getattr(error, "strerror", None)
-            )
+            cause = limits.OUT_OF_MEMORY if isinstance(error, MemoryError) else getattr(error, "strerror", None)
             self._fail(cause or str(error))
 
         try:
@@ -100,9 +96,7 @@ class Reader:
             if not page.strip():
                 raise DocumentError("the file is empty")
             yield "", self._html(page if encoding else decode(page.lstrip()), name.kind is Kind.XML)
-        elif name.kind is Kind.NOTES or (
-            name.kind is Kind.TEXT and not (prolog if in_memory else is_surely_xml)
-        ):
+        elif name.kind is Kind.NOTES or (name.kind is Kind.TEXT and not (prolog if in_memory else is_surely_xml)):
             text = read_whole(chunks)
             text = text.removeprefix(BOM_UTF8) if encoding else decode(text)
             yield "", self.parser.parse(text_to_xml(text))
@@ -183,9 +177,7 @@ class Reader:
         id_tags = [tag.lower() for tag in (*id_tags, *settings.profiles[DEFAULT_PROFILE]["id"])]
         is_rootless = prolog.root in map(str.lower, names)
         outer = {} if is_rootless else start_tag_attributes(head, prolog.end)[0]
-        inherited = {
-            key: value for key, value in outer.items() if key.startswith(("xmlns", "xml:lang", "lang"))
-        }
+        inherited = {key: value for key, value in outer.items() if key.startswith(("xmlns", "xml:lang", "lang"))}
         records = RecordSplitter(chunks, prolog, names, rules.get("lenient", False), self._fail)
         for number, record in enumerate(records, 1):
             if record.is_whole_file:

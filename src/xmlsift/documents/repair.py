@@ -14,8 +14,7 @@ CONTROLS_TO_SPACES = bytes.maketrans(CONTROLS, b" " * len(CONTROLS))
 
 _SLIP = re.compile(
     rb"%b|(?P<control>&#0*(?:[0-8]|1[124-9]|2\d|3[01]|x0*(?i:[0-8bcef]|1[\da-f]));)"
-    rb"|(?P<ampersand>&(?!#\d+;|#x[\da-fA-F]+;|%b;))|(?P<less><(?![A-Za-z_/!?\x80-\xff]))"
-    % (LITERAL, ENTITY_NAME),
+    rb"|(?P<ampersand>&(?!#\d+;|#x[\da-fA-F]+;|%b;))|(?P<less><(?![A-Za-z_/!?\x80-\xff]))" % (LITERAL, ENTITY_NAME),
     re.DOTALL,
 )
 _REPAIRS = {
@@ -59,8 +58,6 @@ def explain(xml: bytes, first_line: int) -> DocumentError:
     except etree.XMLSyntaxError as error:
         return DocumentError(f"line {first_line}: not XML: {error.msg}")
     for error_entry in cast(Any, parser.error_log).filter_from_fatals():
-        hint = ". If it holds many records, name them with --record" * (
-            error_entry.type_name == "ERR_DOCUMENT_END"
-        )
+        hint = ". If it holds many records, name them with --record" * (error_entry.type_name == "ERR_DOCUMENT_END")
         return DocumentError(f"line {first_line + error_entry.line - 1}: {error_entry.message.strip()}{hint}")
     return DocumentError(f"line {first_line}: not well-formed XML")

@@ -25,9 +25,7 @@ def _read_toml(path: Path) -> dict[str, Any]:
 
 @cache
 def builtin_profiles() -> dict[str, Table]:
-    return {
-        path.stem: _read_toml(path) for path in sorted(Path(__file__).with_name("profiles").glob("*.toml"))
-    }
+    return {path.stem: _read_toml(path) for path in sorted(Path(__file__).with_name("profiles").glob("*.toml"))}
 
 
 @dataclass(frozen=True)
@@ -43,9 +41,7 @@ class ReadSettings:
     def __post_init__(self) -> None:
         for role, selectors in self.roles.items():
             if role not in roles.FLOWS and role not in roles.TRAITS:
-                raise UsageError(
-                    f"{role!r} is not a role. Roles are: {', '.join(roles.FLOWS | roles.TRAITS)}"
-                )
+                raise UsageError(f"{role!r} is not a role. Roles are: {', '.join(roles.FLOWS | roles.TRAITS)}")
             if not isinstance(selectors, str | list) or not all(isinstance(part, str) for part in selectors):
                 raise UsageError(f"the role {role!r} needs a list of tags")
             read_selectors(selectors)
@@ -73,9 +69,7 @@ class Selection:
     def admits(self, path: str) -> bool:
         if self.exclude and self.excludes(path):
             return False
-        return (
-            not self.include or matches(path, self.include) or parse_name(path).kind in (Kind.TAR, Kind.ZIP)
-        )
+        return not self.include or matches(path, self.include) or parse_name(path).kind in (Kind.TAR, Kind.ZIP)
 
 
 EVERYTHING = Selection()

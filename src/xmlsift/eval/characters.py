@@ -22,9 +22,7 @@ def precision_curve(spans: Spans, judged: Mapping[str, Judgment], may_overlap: b
     return interpolate(found / np.maximum(read, 1), found, total)
 
 
-def relevant_chars(
-    starts: Ints, ends: Ints, firsts: Mapping[str, int], judged: Mapping[str, Judgment]
-) -> Ints:
+def relevant_chars(starts: Ints, ends: Ints, firsts: Mapping[str, int], judged: Mapping[str, Judgment]) -> Ints:
     """How much of each interval of the axis is relevant."""
     passages = sorted(
         (firsts[doc] * DOCUMENT_ROOM + start, end - start)

@@ -44,9 +44,7 @@ def write_report(
         return Figure(_NOT_IN_XML.sub("\ufffd", svg), caption)
 
     measure = evaluation.main_measure.name
-    curves = figure(
-        "curves.svg", plots.precision_recall(evaluation), "Mean over topics, at 101 recall levels."
-    )
+    curves = figure("curves.svg", plots.precision_recall(evaluation), "Mean over topics, at 101 recall levels.")
     bars = []
     for run in evaluation.contenders or evaluation.runs:
         caption = run.name
@@ -68,9 +66,7 @@ def write_report(
 
 def _settings(evaluation: Evaluation) -> dict[str, object]:
     settings, qrels = evaluation.settings, evaluation.qrels
-    listed: dict[str, object] = {
-        "Judgments": f"{qrels.file} ({'passages' if qrels.has_passages else 'documents'})"
-    }
+    listed: dict[str, object] = {"Judgments": f"{qrels.file} ({'passages' if qrels.has_passages else 'documents'})"}
     listed |= {f"Run {run.name}": run.file for run in evaluation.runs if run.file}
     if evaluation.uses_task:
         listed["Task"] = evaluation.task

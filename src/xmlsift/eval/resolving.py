@@ -28,9 +28,7 @@ class Locator(Protocol):
 def with_offsets(runs: Sequence[Run], topics: Container[str], index: Locator | AnyPath | None) -> list[Run]:
     """The runs, with those that have only paths cut down to `topics` and resolved."""
     pending = {
-        number: replace(
-            run, rankings={topic: run.rankings[topic] for topic in run.rankings if topic in topics}
-        )
+        number: replace(run, rankings={topic: run.rankings[topic] for topic in run.rankings if topic in topics})
         for number, run in enumerate(runs)
         if not run.has_offsets
     }
@@ -61,9 +59,7 @@ def _resolved(run: Run, spans: Mapping[Element, tuple[int, int]]) -> Run:
     rankings, any_found = {}, False
     for topic, ranking in run.rankings.items():
         offsets, lengths = np.reshape([spans[element] for element in _elements(ranking)], (-1, 2)).T
-        rankings[topic] = Ranking(
-            ranking.docs, ranking.scores, offsets, lengths, ranking.paths, ranking.lines
-        )
+        rankings[topic] = Ranking(ranking.docs, ranking.scores, offsets, lengths, ranking.paths, ranking.lines)
         any_found |= bool((offsets != NOWHERE).any())
     if not any_found:
         raise XmlsiftError(f"{run.origin}: none of its paths is in its document. Is this the right index?")

@@ -85,9 +85,7 @@ class Evaluation:
         table: dict[str, dict[str, Comparison]] = {run.name: {} for run in self.contenders}
         for measure in self.baseline.means if table else ():
             base = self.baseline.means[measure]
-            samples = [
-                np.array([*run.differences(self.baseline, measure).values()]) for run in self.contenders
-            ]
+            samples = [np.array([*run.differences(self.baseline, measure).values()]) for run in self.contenders]
             ps = [p_value(sample, self.settings.test) for sample in samples]
             for run, sample, p, adjusted in zip(self.contenders, samples, ps, holm(ps), strict=True):
                 gain = run.means[measure] / base - 1 if base else None

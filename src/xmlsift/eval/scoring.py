@@ -78,9 +78,7 @@ def _load(sources: RunSource | Iterable[RunSource] | Mapping[str, RunSource]) ->
 def _declared_task(runs: Sequence[Run]) -> Task:
     declared = {Task(run.task) for run in runs if run.task}
     if len(declared) > 1:
-        raise UsageError(
-            f"the runs are for different tasks ({', '.join(sorted(declared))}): choose one with --task"
-        )
+        raise UsageError(f"the runs are for different tasks ({', '.join(sorted(declared))}): choose one with --task")
     return declared.pop() if declared else Task.FOCUSED
 
 
@@ -88,9 +86,7 @@ def _position(baseline: str | None, runs: Sequence[Run]) -> int:
     for position, run in enumerate(runs):
         if baseline is None or baseline == run.name or (run.file and Path(baseline) == Path(run.file)):
             return position
-    raise UsageError(
-        f"the baseline {baseline!r} is not among the runs: {', '.join(run.name for run in runs)}"
-    )
+    raise UsageError(f"the baseline {baseline!r} is not among the runs: {', '.join(run.name for run in runs)}")
 
 
 def _default_measures(runs: Sequence[Run], qrels: Qrels, task: Task) -> list[Measure]:

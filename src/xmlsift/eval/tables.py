@@ -57,9 +57,7 @@ def _rows(evaluation: Evaluation, run: RunScores, per_topic: bool) -> Iterator[R
             yield Row(label, [Cell(describe(each)) for each in compared.values()], detail=True)
     if per_topic:
         for topic, scores in run.topics.items():
-            yield Row(
-                _one_line(f"topic {topic}"), [Cell(f"{score:.4f}") for score in scores.values()], detail=True
-            )
+            yield Row(_one_line(f"topic {topic}"), [Cell(f"{score:.4f}") for score in scores.values()], detail=True)
 
 
 _COMPARISON_ROWS: dict[str, Callable[[Comparison], str]] = {
@@ -125,8 +123,7 @@ def as_latex(table: Table) -> str:
         return (rf"\textbf{{{text}}}" if cell.best else text) + r"\rlap{$^*$}" * cell.significant
 
     rows = [
-        [r"\quad " * row.detail + row.label.translate(_LATEX_ESCAPES), *map(shown, row.cells)]
-        for row in table.rows
+        [r"\quad " * row.detail + row.label.translate(_LATEX_ESCAPES), *map(shown, row.cells)] for row in table.rows
     ]
     header, *body = (" & ".join(row) + r" \\" for row in [table.header, *rows])
     return "\n".join(

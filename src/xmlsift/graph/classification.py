@@ -92,9 +92,7 @@ class Confusion(NamedTuple):
     @property
     def f1(self) -> list[float]:
         """Of each class."""
-        return list(
-            map(float, 2 * self.counts.diagonal() / (self.counts.sum(axis=0) + self.counts.sum(axis=1)))
-        )
+        return list(map(float, 2 * self.counts.diagonal() / (self.counts.sum(axis=0) + self.counts.sum(axis=1))))
 
     @property
     def macro_f1(self) -> float:

@@ -85,9 +85,7 @@ class Hybrid:
     def restore(cls, _: ClassifierSettings, arrays: Arrays, class_count: int) -> Self:
         parts, rates = _unpack(arrays), arrays["rates"]
         expect(rates.shape == parts.shape[:1])
-        return cls(
-            arrays["keys"], Subgraphs(parts, rates), restore_predictor(arrays, len(rates), class_count)
-        )
+        return cls(arrays["keys"], Subgraphs(parts, rates), restore_predictor(arrays, len(rates), class_count))
 
 
 def _features(subgraphs: Subgraphs, graphs: Sparse) -> Sparse:

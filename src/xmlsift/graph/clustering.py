@@ -127,9 +127,7 @@ def _describe(settings: GraphSettings, batch: Batch) -> tuple[Graphs, _Keywords]
 def _names(batches: list[tuple[Graphs, _Keywords]], groups: Integers) -> list[list[str]]:
     """For each cluster, the keywords that many of its documents have and few others."""
     by_batch = np.split(groups, np.cumsum([graphs.count for graphs, _ in batches]))
-    group = np.concatenate(
-        [part[found.document] for part, (_, found) in zip(by_batch, batches, strict=False)]
-    )
+    group = np.concatenate([part[found.document] for part, (_, found) in zip(by_batch, batches, strict=False)])
     forms = [form for _, found in batches for form in found.forms]
     _, term = np.unique(np.concatenate([found.key for _, found in batches]), return_inverse=True)
     _, first, holders = np.unique(group << 32 | term, return_index=True, return_counts=True)

@@ -55,9 +55,7 @@ class _Part(NamedTuple):
     report: ReadReport
 
 
-def read_corpus(
-    sources: Sources, work: Callable[[Batch], Result], reading: ReadSettings | None
-) -> Corpus[Result]:
+def read_corpus(sources: Sources, work: Callable[[Batch], Result], reading: ReadSettings | None) -> Corpus[Result]:
     """`work` must be a plain function or a partial one, because it may run in another process."""
     reading = reading or ReadSettings()
     require_language(reading.language)

@@ -40,9 +40,7 @@ class Neighbour(NamedTuple):
 
 def shared_keys(batches: Sequence[Graphs], least: int = 1) -> Keys:
     """The nodes and edges that at least so many graphs hold."""
-    return distinct(
-        np.concatenate([parts.key for batch in batches for parts in (batch.nodes, batch.edges)]), least
-    )
+    return distinct(np.concatenate([parts.key for batch in batches for parts in (batch.nodes, batch.edges)]), least)
 
 
 def vectorize(batches: Sequence[Graphs], keys: Keys | None = None) -> Vectors:

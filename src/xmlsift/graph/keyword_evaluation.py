@@ -45,9 +45,7 @@ def read_references(path: StrPath, variants: bool = False) -> dict[str, list[Any
         references = json.loads(Path(path).read_bytes())
     except (OSError, ValueError, RecursionError) as error:
         raise XmlsiftError(f"{path}: {getattr(error, 'strerror', None) or f'not JSON: {error}'}") from None
-    if not isinstance(references, dict) or not all(
-        is_texts(value, variants) for value in references.values()
-    ):
+    if not isinstance(references, dict) or not all(is_texts(value, variants) for value in references.values()):
         raise XmlsiftError(f'{path} must give each document id a list of texts: {{"doc1": ["...", "..."]}}')
     return references
 
@@ -72,10 +70,7 @@ def score_keyphrases(
     number = require_language(language)
 
     def stems(phrases: str | Sequence[str]) -> set[bytes]:
-        return {
-            terms_of(phrase, number).tobytes()
-            for phrase in ([phrases] if isinstance(phrases, str) else phrases)
-        }
+        return {terms_of(phrase, number).tobytes() for phrase in ([phrases] if isinstance(phrases, str) else phrases)}
 
     counts = []
     for doc, phrases in found.items():
@@ -113,9 +108,7 @@ def evaluate_summary_words(
             trained = KeywordModel.fit(examples.where(~tested), Learner(model))
             scores[tested] = trained.rate(examples.key[tested], examples.features[tested])
     best = examples.where(best_rows(examples.document, scores, settings.count))
-    return _means(
-        np.bincount(best.document, best.in_summary), np.bincount(best.document), wanted, report=report
-    )
+    return _means(np.bincount(best.document, best.in_summary), np.bincount(best.document), wanted, report=report)
 
 
 def _means(right: Any, given: Any, wanted: Any, *, report: ReadReport) -> KeywordScores:

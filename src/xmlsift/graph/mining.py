@@ -110,9 +110,7 @@ def _grow(level: Integers, ends: Integers, columns: int) -> Integers:
     touches = _incidence(ends, columns)
     nodes = _incidence(level, len(ends)) @ touches
     if (nodes.sign() @ touches.sum(axis=0)).sum() > MOST_CANDIDATES:
-        raise UsageError(
-            "there are too many sub-graphs. Lower --max-edges, or raise --min-share or --min-rate"
-        )
+        raise UsageError("there are too many sub-graphs. Lower --max-edges, or raise --min-share or --min-rate")
     subgraph, edge = (nodes @ touches.T).nonzero()
     is_new = (level[subgraph] != edge[:, None]).all(axis=1)
     return np.unique(np.sort(np.column_stack([level[subgraph], edge])[is_new]), axis=0)

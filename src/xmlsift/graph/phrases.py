@@ -120,9 +120,7 @@ def candidates(surface: Surface, centrality: Floats, usable: Flags, can_end: Fla
     firm = surface.breaks | ~usable | ~_previous(usable) | opens_inline | _previous(closes_inline)
     loose = firm | surface.unspaced | _previous(surface.unspaced)
     opens, closes = loose | _previous(surface.common), _next(loose | surface.common, True)
-    within_name = (
-        surface.capital & _previous(surface.capital) & ~firm | inline & ~opens_inline & ~surface.breaks
-    )
+    within_name = surface.capital & _previous(surface.capital) & ~firm | inline & ~opens_inline & ~surface.breaks
     in_heading = np.isin(batch.zone, (roles.TITLE_ZONE, roles.HEADING_ZONE))
 
     start, end = first[earliest], last[earliest]
@@ -151,9 +149,7 @@ def candidates(surface: Surface, centrality: Floats, usable: Flags, can_end: Fla
         "cuts_name": uses(within_name[first] | _next(within_name)[last]) / count,
     }
     kept = ~(surface.unspaced[start] & _is_fragment(phrase, first, last, count))
-    return Candidates(
-        document[kept], start[kept], end[kept], {name: features[name][kept] for name in WEIGHTS}
-    )
+    return Candidates(document[kept], start[kept], end[kept], {name: features[name][kept] for name in WEIGHTS})
 
 
 def _occurrences(

@@ -144,9 +144,7 @@ def terms_of(text: str, language: int) -> Keys:
     return analyzer(language).keys([normalize(word) for word, _, _ in split_words(text)])
 
 
-def _describe(
-    score: Callable[[Nodes], Floats] | None, batch: Batch
-) -> list[tuple[int, Keys, Floats, Floats]]:
+def _describe(score: Callable[[Nodes], Floats] | None, batch: Batch) -> list[tuple[int, Keys, Floats, Floats]]:
     nodes = Nodes(batch, batch.is_content)
     cuts = np.searchsorted(nodes.document, np.arange(1, len(batch)))
     languages = np.split(batch.words.languages[batch.word[nodes.first]], cuts)

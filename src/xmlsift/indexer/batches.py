@@ -45,9 +45,7 @@ class Batch:
 
     @classmethod
     def from_json(cls, entry: dict[str, Any]) -> Self:
-        report = ReadReport(
-            **{**entry["report"], "unknown_entities": set(entry["report"]["unknown_entities"])}
-        )
+        report = ReadReport(**{**entry["report"], "unknown_entities": set(entry["report"]["unknown_entities"])})
         written = Written([FileRef(*ref) for ref in entry["segments"]], entry["runs"])
         return cls([SourceFile(*file) for file in entry["files"]], entry["failed"], written, report)
 

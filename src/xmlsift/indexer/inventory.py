@@ -166,9 +166,7 @@ class Inventory:
                 return order, renamed
             docs = sorted(clashing.union(renamed))
             parts = (bases.searchsorted(docs, "right") - 1).tolist()
-            origins = [
-                self.parts[at].segment.origin(doc - bases[at]) for at, doc in zip(parts, docs, strict=True)
-            ]
+            origins = [self.parts[at].segment.origin(doc - bases[at]) for at, doc in zip(parts, docs, strict=True)]
             rows = doc_files[docs].tolist()
             ids[docs] = new = assign_ids(
                 origins, [self.files.relatives[row] for row in rows], [self.files.paths[row] for row in rows]

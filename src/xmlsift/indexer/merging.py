@@ -35,9 +35,7 @@ class Merger:
         inventory.parts = [part for part in inventory.parts if (part.doc_files != DELETED).any()]
         groups = self._plan(inventory.parts)
         groups += [
-            [part]
-            for part in outdated
-            if part in inventory.parts and not any(part in group for group in groups)
+            [part] for part in outdated if part in inventory.parts and not any(part in group for group in groups)
         ]
         tasks = [[(part.segment.file.ref, part.doc_files) for part in group] for group in groups]
         for group, written in zip(groups, workers.map(self._rewrite, tasks), strict=True):

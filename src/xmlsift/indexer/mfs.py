@@ -61,9 +61,7 @@ class _Partition:
             return None
 
 
-def mine(
-    streams: list[Stream], counts: Ints, mining: Mining, support: int, workers: Workers, memory: int
-) -> Mined:
+def mine(streams: list[Stream], counts: Ints, mining: Mining, support: int, workers: Workers, memory: int) -> Mined:
     """`counts` says how often each frequent word occurs in the streams. All workers share `memory`."""
     most = MOST_SEQUENCES if mining.min_support is None else max(MOST_SEQUENCES, memory // _BYTES_A_SEQUENCE)
     ranges = _first_word_ranges(counts, workers.count, memory)
@@ -98,9 +96,7 @@ def _first_word_ranges(counts: Ints, workers: int, memory: int) -> list[range]:
     return [range(start, stop) for start, stop in pairwise(cuts)]
 
 
-def _all_frequent(
-    partitions: list[_Partition], workers: Workers, most: int, length: int
-) -> NDArray[np.intc] | None:
+def _all_frequent(partitions: list[_Partition], workers: Workers, most: int, length: int) -> NDArray[np.intc] | None:
     found = [np.empty((0, length + 1), np.intc)]
     # A round at a time, so that no more is mined, or held, once there is too much.
     for start in range(0, len(partitions), workers.count):

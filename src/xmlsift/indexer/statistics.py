@@ -56,9 +56,7 @@ def count_terms(
     )
 
 
-def _count_range(
-    folder: Path, collection: list[FileRef], wanted: list[FileRef], bounds: tuple[int, int]
-) -> FileRef:
+def _count_range(folder: Path, collection: list[FileRef], wanted: list[FileRef], bounds: tuple[int, int]) -> FileRef:
     segments = {ref: Segment(folder, ref) for ref in collection}
     spans = {ref: _rows_between(segment.keys, *bounds) for ref, segment in segments.items()}
     keys = np.concatenate([np.empty(0, np.uint64), *(segments[ref].keys[spans[ref]] for ref in wanted)])

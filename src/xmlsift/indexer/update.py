@@ -140,9 +140,7 @@ class _Update:
         self._settings = new = old.updated(options)
         analysis_changed = (old.reading, old.layout) != (new.reading, new.layout)
         self._outdated = [
-            part
-            for part in self._inventory.parts
-            if analysis_changed or changed_analyzers(part.segment.analyzers)
+            part for part in self._inventory.parts if analysis_changed or changed_analyzers(part.segment.analyzers)
         ]
         self._rereads = _choice_of_documents(old) != _choice_of_documents(new)
         if self._rereads:
@@ -170,9 +168,7 @@ class _Update:
         docs = {doc_id: self._before.find(doc_id) for doc_id in doc_ids}
         if unknown := [doc_id for doc_id, doc in docs.items() if doc is None]:
             raise XmlsiftError(f"the index has no document {', '.join(unknown)}; nothing was removed")
-        self.report.dropped += self._inventory.drop_numbered(
-            [doc for doc in docs.values() if doc is not None]
-        )
+        self.report.dropped += self._inventory.drop_numbered([doc for doc in docs.values() if doc is not None])
 
     def _add(self, batch: Batch) -> None:
         inventory, failed = self._inventory, set(batch.failed)
@@ -180,15 +176,11 @@ class _Update:
         lost = failed - {file for file, _ in batch.written.runs}
         for number in sorted(lost):
             if batch.files[number].path in inventory.rows:
-                self.report.warnings.append(
-                    f"{batch.files[number].path}: its last readable version stays indexed"
-                )
+                self.report.warnings.append(f"{batch.files[number].path}: its last readable version stays indexed")
         replaced = [file.path for number, file in enumerate(batch.files) if number not in lost]
         self.report.dropped += inventory.drop_files(replaced)
         rows = [
-            -1
-            if number in lost
-            else inventory.add_file(file._replace(size=STALE) if number in failed else file)
+            -1 if number in lost else inventory.add_file(file._replace(size=STALE) if number in failed else file)
             for number, file in enumerate(batch.files)
         ]
         for part in inventory.add_segments(batch.written, rows):
@@ -211,9 +203,7 @@ class _Update:
             for part in inventory.parts:
                 if part.derived:
                     part.segment.file.verify()
-        outdated = [
-            part for part in inventory.parts if part in self._outdated or (remine and part.has_deletions)
-        ]
+        outdated = [part for part in inventory.parts if part in self._outdated or (remine and part.has_deletions)]
         Merger(self._folder, self._settings, self._budget).merge(inventory, outdated, self._workers)
 
         self._listener(Progress("mining"))
@@ -228,9 +218,7 @@ class _Update:
             new = iter(deriver.for_segments(lacking, phrases, self._workers))
             derived = [part.derived or next(new) for part in inventory.parts]
         catalog = inventory.write_catalog()
-        manifest = Manifest(
-            asdict(self._settings), segments, derived, phrases, catalog, mined_words, changed_words
-        )
+        manifest = Manifest(asdict(self._settings), segments, derived, phrases, catalog, mined_words, changed_words)
         write_manifest(self._folder, manifest)
         self.report.remined = remine
         return self.report

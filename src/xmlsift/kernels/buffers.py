@@ -68,9 +68,7 @@ class Interner:
         for key in known:
             self.add(key, len(key))
 
-    def _slot(
-        self, key: cy.pointer[cy.const[uint8_t]], length: cy.Py_ssize_t, code: uint64_t
-    ) -> cy.pointer[uint64_t]:
+    def _slot(self, key: cy.pointer[cy.const[uint8_t]], length: cy.Py_ssize_t, code: uint64_t) -> cy.pointer[uint64_t]:
         """The key's slot or the empty one where it belongs. A slot is half a hash, then the number plus 1."""
         slots = cy.cast(cy.pointer[uint64_t], self.slots.data)
         ends = cy.cast(cy.pointer[cy.Py_ssize_t], self.ends.data)

@@ -29,24 +29,14 @@ class Bm25:
             return idf(int(holds(postings, elements.within(docs), docs).sum()), len(elements.spans))
 
         self._idfs = [term.weight * sum(map(element_idf, term.parts or [term.postings])) for term in terms]
-        self._mean_length = max(1, int((elements.spans[:, 1] - elements.starts).sum())) / max(
-            1, len(elements.spans)
-        )
+        self._mean_length = max(1, int((elements.spans[:, 1] - elements.starts).sum())) / max(1, len(elements.spans))
 
     def _evidence(self) -> Evidence:
         request, weights, mean_length = self._request, self._weights, self._mean_length
         terms = [term.postings for term in request.query.terms]
         collection = request.structure.snapshot.collection
         return Evidence(
-            collection,
-            terms,
-            self._idfs,
-            self._idfs,
-            [],
-            0,
-            weights,
-            mean_length,
-            Shape(weights, mean_length),
+            collection, terms, self._idfs, self._idfs, [], 0, weights, mean_length, Shape(weights, mean_length)
         )
 
     def collect(self, collector: Collector) -> None:

@@ -36,9 +36,7 @@ class Candidates:
     ) -> None:
         self._structure, self._options, self._condition, self._paths = structure, options, condition, paths
         self.unit = options.hit_unit
-        self.tags = (
-            tuple(tag.strip().rpartition(":")[2] for tag in options.tag.split(",")) if options.tag else ()
-        )
+        self.tags = tuple(tag.strip().rpartition(":")[2] for tag in options.tag.split(",")) if options.tag else ()
         if self.tags and structure.snapshot.documents and not any(map(structure.has_tag, self.tags)):
             raise UsageError(missing_tag(self.tags[0], structure))
         if paths and (options.tag or options.unit not in (None, "element")):

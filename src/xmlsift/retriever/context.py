@@ -26,9 +26,7 @@ from xmlsift.store.kernels.collection import Postings
 @lru_cache(64)
 def _weights_and_shape(options: Ranking) -> tuple[Weights, Shape]:
     zones = (options.heading_weight, options.title_weight, options.minor_weight, options.inline_weight)
-    in_hit = Weights(
-        options.hit_k1, options.hit_b, options.hit_headings, options.hit_headings, options.minor_weight
-    )
+    in_hit = Weights(options.hit_k1, options.hit_b, options.hit_headings, options.hit_headings, options.minor_weight)
     return Weights(options.k1, options.b, *zones), Shape(
         in_hit,
         mean_length=options.hit_words,
@@ -65,17 +63,12 @@ class Context:
             for term, weight in zip(terms, article_idfs(terms, snapshot.documents), strict=True)
         ]
         hit_idfs = [
-            word_share
-            * term.weight
-            * sum(_hit_idf(part, stretches) for part in term.parts or (term.postings,))
+            word_share * term.weight * sum(_hit_idf(part, stretches) for part in term.parts or (term.postings,))
             if term.kind == "word"
             else 0.0
             for term in terms
         ]
-        self._pairs = [
-            *self._near_pairs(share * options.near_weight),
-            *self._phrase_pairs(share * options.mfs_weight),
-        ]
+        self._pairs = [*self._near_pairs(share * options.near_weight), *self._phrase_pairs(share * options.mfs_weight)]
         self._article, shape = _weights_and_shape(options)
         self._context: float = shape.context
         postings = [term.postings for term in terms]

@@ -15,10 +15,7 @@ class Cosine:
         phrases = [phrase for phrase in query.quoted or [query.sequence] if len(phrase) > 1]
         self._weight = request.options.phrase_weight
         if self._weight is None:
-            distinct, in_phrases = (
-                sum(term.kind == "word" for term in query.terms),
-                len(set().union(*phrases)),
-            )
+            distinct, in_phrases = (sum(term.kind == "word" for term in query.terms), len(set().union(*phrases)))
             self._weight = in_phrases / max(distinct + in_phrases, 1)
         self._words = WordRsv(query.terms, request.structure)
         self._phrases = PhraseRsv(
@@ -48,9 +45,7 @@ class Cosine:
         return [
             *(Contribution(term.kind, term.text, float(self._scales[0] * part[0])) for term, part in words),
             *(
-                Contribution(
-                    "phrase", f"{terms[first].text} {terms[second].text}", float(self._scales[1] * part[0])
-                )
+                Contribution("phrase", f"{terms[first].text} {terms[second].text}", float(self._scales[1] * part[0]))
                 for (first, second), part in pairs
             ),
         ]

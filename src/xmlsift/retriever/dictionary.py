@@ -47,9 +47,7 @@ class Dictionary:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot, self._postings = snapshot, snapshot.collection.postings
         codes = {code for segment in snapshot.segments for code in segment.analyzers}
-        self._analyzers = [analyzer(number) for number in sorted(map(LANGUAGES.index, codes))] or [
-            analyzer(ENGLISH)
-        ]
+        self._analyzers = [analyzer(number) for number in sorted(map(LANGUAGES.index, codes))] or [analyzer(ENGLISH)]
         self._is_english = [each.language for each in self._analyzers] == [ENGLISH]
         for number, segment in enumerate(snapshot.segments):
             for code in changed_analyzers(segment.analyzers):
@@ -72,9 +70,7 @@ class Dictionary:
         """Stop words are those of the language in which the words, taken together, are most at home."""
         if self._is_english:
             keys = self._analyzers[0].keys(forms).tolist()
-            return {
-                form: Entry(self._postings(key), key, key & 1) for form, key in zip(forms, keys, strict=True)
-            }
+            return {form: Entry(self._postings(key), key, key & 1) for form, key in zip(forms, keys, strict=True)}
         forms = list(dict.fromkeys(forms))
         variants: list[dict[int, Postings]] = [{} for _ in forms]
         likeliest, best = self._analyzers[0], 0.0
@@ -116,9 +112,7 @@ class Dictionary:
         return any_of([postings for key in sorted(keys) if (postings := self._postings(key)).count])
 
     def keys_of_prefix(self, start: str) -> set[int]:
-        keys = (
-            forms.keys[starting_with(*forms.searchable, fold(start))] for forms in self.forms if fold(start)
-        )
+        keys = (forms.keys[starting_with(*forms.searchable, fold(start))] for forms in self.forms if fold(start))
         return {key for found in keys for key in found.tolist()}
 
     def prefix(self, start: str) -> Postings:

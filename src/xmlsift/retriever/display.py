@@ -147,9 +147,7 @@ def passage_extent(text: Text, first_word: int, stop_word: int) -> tuple[int, in
     return start, end
 
 
-def snippet(
-    text: str, highlights: list[tuple[int, int]], width: int = 240
-) -> tuple[str, list[tuple[int, int]]]:
+def snippet(text: str, highlights: list[tuple[int, int]], width: int = 240) -> tuple[str, list[tuple[int, int]]]:
     """The stretch of about `width` characters that best shows the highlights, and those within it."""
     start, end = snippet_span(text, highlights, width)
     opening = "…" if start and text[start - 1] != "\n" else ""

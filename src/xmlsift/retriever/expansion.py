@@ -40,9 +40,7 @@ def expansion_terms(request: Request, best: Spans) -> list[Term]:
 
     for term in request.query.terms:
         merits[term.key] *= _REPEAT
-    chosen = sorted(filter(merits.get, merits), key=lambda key: (-merits[key], key))[
-        : request.options.feedback_terms
-    ]
+    chosen = sorted(filter(merits.get, merits), key=lambda key: (-merits[key], key))[: request.options.feedback_terms]
     scale = request.options.feedback_weight * sum(term.weight for term in request.query.terms)
     total = sum(merits[key] for key in chosen)
     for key in chosen:

@@ -45,11 +45,7 @@ class Locator:
             return Extent(*self._snapshot.segment_of(doc)[0].fragments.row(ref)[1:])
         unit = ref
         if kind is not Kind.UNIT:
-            unit = (
-                -1
-                if kind is Kind.PASSAGE
-                else collection.find_unit(doc, start & POSITION, end & POSITION, ref)
-            )
+            unit = -1 if kind is Kind.PASSAGE else collection.find_unit(doc, start & POSITION, end & POSITION, ref)
         if unit >= 0:
             offset, length = collection.describe(doc, unit)
             return Extent(offset, length, unit)
@@ -69,9 +65,7 @@ class Locator:
 
     def path(self, doc: int, extent: Extent) -> str:
         snapshot = self._snapshot
-        return extent.path or snapshot.collection.path(
-            doc, extent.unit, snapshot.segment_of(doc)[0].tag_names
-        )
+        return extent.path or snapshot.collection.path(doc, extent.unit, snapshot.segment_of(doc)[0].tag_names)
 
     def element_extent(self, doc: int, extent: Extent) -> tuple[int, int]:
         """The offset and length of the element at the hit's path."""

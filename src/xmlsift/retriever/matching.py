@@ -73,9 +73,7 @@ def possible_docs(condition: Condition, count: int) -> Mask | None:
 @dataclass(slots=True)
 class Resolved:
     terms: list[Term] = field(default_factory=list)
-    sequence: list[int] = field(
-        default_factory=list
-    )  # the single words, in the query's order, as rows of `terms`
+    sequence: list[int] = field(default_factory=list)  # the single words, in the query's order, as rows of `terms`
     quoted: list[list[int]] = field(default_factory=list)  # likewise, for each quoted part
     condition: Condition | None = None  # None: any term will do
     unknown: list[Word] = field(default_factory=list)  # words that the collection lacks
@@ -157,13 +155,9 @@ class Resolver:
     def _loose(self, node: Loose, scope: _Scope) -> Condition:
         found: list[Condition] = []
         start = len(self.result.sequence)
-        for is_spaced, run in groupby(
-            node.words, lambda word: self._paper or not is_unspaced(word.written[0])
-        ):
+        for is_spaced, run in groupby(node.words, lambda word: self._paper or not is_unspaced(word.written[0])):
             if is_spaced:
-                found += [
-                    self._word(word, scope) for word in run if self._counts(word, self._entries[word.form])
-                ]
+                found += [self._word(word, scope) for word in run if self._counts(word, self._entries[word.form])]
             else:
                 found += self._unspaced(list(run), scope)
         if node.quoted:
@@ -183,9 +177,7 @@ class Resolver:
         for letters in stretches:
             grams += [first + second for first, second in pairwise(letters)]
             # An ideograph has a meaning by itself.
-            grams += [
-                letter for letter in letters if len(letters) == 1 or "\u3400" <= letter[0].form <= "\u9fff"
-            ]
+            grams += [letter for letter in letters if len(letters) == 1 or "\u3400" <= letter[0].form <= "\u9fff"]
         found: list[Condition] = []
         for gram in grams:
             parts = [self._entries[word.form].postings for word in gram]

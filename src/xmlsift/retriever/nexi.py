@@ -72,9 +72,7 @@ class _Parser:
         if found is None:
             rest = self._text[self._at :].lstrip()
             seen = repr(rest[:15]) if rest else "the end"
-            raise UsageError(
-                f"NEXI, column {len(self._text) - len(rest) + 1}: expected {expected}, found {seen}"
-            )
+            raise UsageError(f"NEXI, column {len(self._text) - len(rest) + 1}: expected {expected}, found {seen}")
         return found
 
     def steps(self) -> list[Step]:

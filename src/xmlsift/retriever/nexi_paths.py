@@ -45,11 +45,7 @@ def _has_descendant(spans: Spans, descendants: Spans) -> Mask:
 def element_at(document: Document, start: int, end: int, depth: int) -> int:
     """The element of an analysed document that a span with a depth stands for."""
     elements = document.elements
-    same = (
-        (elements["first"] == start & POSITION)
-        & (elements["stop"] == end & POSITION)
-        & (elements["depth"] == depth)
-    )
+    same = (elements["first"] == start & POSITION) & (elements["stop"] == end & POSITION) & (elements["depth"] == depth)
     return int(np.flatnonzero(same)[0])
 
 
@@ -64,9 +60,7 @@ class NexiPaths:
         """The documents that have the words and tags that the query needs. None if it needs no word."""
         count, steps = self._structure.snapshot.collection.count, (*self._above, self._target)
         masks = [
-            mask
-            for step in steps
-            if step.filter and (mask := self._possible(step, step.filter, count)) is not None
+            mask for step in steps if step.filter and (mask := self._possible(step, step.filter, count)) is not None
         ]
         return np.logical_and.reduce(masks) if masks else None
 
@@ -85,9 +79,7 @@ class NexiPaths:
         for step in (*self._above, self._target):
             is_attribute = step.names[0].startswith("@")
             found = self._elements(
-                ("*",) if is_attribute else step.names,
-                docs,
-                is_outer=ancestors is None or step is self._target,
+                ("*",) if is_attribute else step.names, docs, is_outer=ancestors is None or step is self._target
             )
             if ancestors is not None:
                 found = found[_has_ancestor(found, ancestors + np.array([0, 0, -is_attribute]))]
@@ -113,9 +105,7 @@ class NexiPaths:
             return undecided == test.needs_all
         if test.path and test.path[-1][0].startswith("@"):
             name, accepts = test.path[-1][0][1:], _value_test(test)
-            return self._reaches(
-                spans, test.path[:-1], lambda found: self._read(found, _below(name, accepts))
-            )
+            return self._reaches(spans, test.path[:-1], lambda found: self._read(found, _below(name, accepts)))
         if isinstance(test, Comparison):
             accepts = _value_test(test)
             return self._reaches(
@@ -148,8 +138,7 @@ class NexiPaths:
 
         name = step.names[0][1:]
         return self._read(
-            spans,
-            lambda doc, at: (value := doc.attribute(at, name)) is not None and accepts(value, step.filter),
+            spans, lambda doc, at: (value := doc.attribute(at, name)) is not None and accepts(value, step.filter)
         )
 
 
@@ -168,9 +157,7 @@ def _below(name: str, accepts: Callable[[str], bool]) -> Callable[[Document, int
 
     def passes(document: Document, element: int) -> bool:
         row, starts = document.elements[element], document.elements["source_start"]
-        offsets = [
-            found.start() for found in written.finditer(document.xml, row["source_start"], row["source_end"])
-        ]
+        offsets = [found.start() for found in written.finditer(document.xml, row["source_start"], row["source_end"])]
         values = (document.attribute(at, name) for at in np.unique(starts.searchsorted(offsets) - 1).tolist())
         return any(accepts(value) for value in values if value is not None)
 

@@ -41,9 +41,7 @@ def _parameter(default: float | None, help: str, high: float = _HUGE, low: float
 @dataclass(frozen=True)
 class Ranking:
     model: Model = _option("context", "The ranking model.")
-    unit: Unit | None = _option(
-        None, "What a hit is. Default: element; fragment under cosine; article under bm25."
-    )
+    unit: Unit | None = _option(None, "What a hit is. Default: element; fragment under cosine; article under bm25.")
     tag: str | None = _option(None, "Return only such elements; several are parted by commas.")
     max_chars: int | None = _option(None, "Return no hit longer than this.", 1)
     per_doc: int | None = _option(None, "Return at most this many hits from one document.", 1)
@@ -51,9 +49,7 @@ class Ranking:
     doc: str | None = _option(None, "Search only the document with this id.")
     phrase_weight: float | None = _option(None, "The share of the phrase RSV in the score.", 0, 1)
     expand: bool = _option(False, "Add graph keywords of the best hits to the query.")
-    syntax: Syntax | None = _option(
-        None, "How to read the query. plain knows no operators; inex takes them as hints."
-    )
+    syntax: Syntax | None = _option(None, "How to read the query. plain knows no operators; inex takes them as hints.")
     vague: bool = _option(False, "Take the paths of a NEXI query as hints, not as conditions.")
     overlap: bool = _option(False, "Allow hits that overlap.")
 
@@ -63,9 +59,7 @@ class Ranking:
     title_weight: float = _parameter(8.0, "What a word in the title counts for in its article.")
     heading_weight: float = _parameter(3.0, "What a word in a heading counts for in its article.")
     inline_weight: float = _parameter(1.0, "What a word in an inline phrase counts for on top of that.")
-    minor_weight: float = _parameter(
-        0.3, "What a word in front matter, back matter or navigation counts for.", 1
-    )
+    minor_weight: float = _parameter(0.3, "What a word in front matter, back matter or navigation counts for.", 1)
     burstiness: float = _parameter(None, "A word's idf is multiplied by its mean tf to this power.", 10)
     depth: int = _parameter(30, "How many of the best articles are searched for pairs and elements.", low=1)
     context_weight: float = _parameter(None, "The share of its article's score in a hit's.", 1)
@@ -74,17 +68,13 @@ class Ranking:
     hit_words: float = _parameter(None, "The length that hit_b takes as normal.", low=1)
     hit_headings: float = _parameter(None, "What a word in a title or heading counts for in a hit.")
     min_words: float = _parameter(None, "A shorter hit loses score in proportion.", low=1)
-    local_idf: float = _parameter(
-        None, "In a hit, a word's rarity within its article counts to this power.", 10
-    )
+    local_idf: float = _parameter(None, "In a hit, a word's rarity within its article counts to this power.", 10)
     surroundings: float = _parameter(None, "The weight of the words around a hit.")
     reach: int = _parameter(80, "How many words on each side those are.")
     near_weight: float = _parameter(3.0, "What stands for the idf of neighbouring query words found close.")
     mfs_weight: float = _parameter(1.0, "The weight of the pairs that the phrase index holds.")
     window: int = _parameter(3, "How many positions apart the words of a pair may be.", 1000, low=1)
-    pair_decay: float = _parameter(
-        0.8, "A query pair weighs this to the power of the words between its two.", 1
-    )
+    pair_decay: float = _parameter(0.8, "A query pair weighs this to the power of the words between its two.", 1)
     pair_gap: int = _parameter(5, "The most words that may stand between those of a query pair.", 100)
     inversion: float = _parameter(0.5, "The share of a query pair's weight that the reversed pair gets.")
     feedback_docs: int = _parameter(10, "How many documents' best hits give keywords.", 1000, low=1)
@@ -100,9 +90,7 @@ class Ranking:
             if option.type in (int, int | None) and not isinstance(value, Integral | None):
                 raise UsageError(f"{option.name} must be a whole number, not {value!r}")
             if option.metadata["range"]:
-                require_range(
-                    option.name.replace("_", "-"), getattr(self, option.name), *option.metadata["range"]
-                )
+                require_range(option.name.replace("_", "-"), getattr(self, option.name), *option.metadata["range"])
         if self.b is None:
             object.__setattr__(self, "b", 0.5 if self.model == "context" else 0.75)
         column = 2 if self.unit == "passage" else int(bool(self.tag) or self.unit == "fragment")
@@ -118,9 +106,7 @@ class Ranking:
 
 
 # The numbers that shape the models, with their types.
-PARAMETERS: dict[str, Any] = {
-    option.name: option.type for option in fields(Ranking) if option.type in (int, float)
-}
+PARAMETERS: dict[str, Any] = {option.name: option.type for option in fields(Ranking) if option.type in (int, float)}
 
 
 @lru_cache(64)
@@ -131,7 +117,5 @@ def ranking(**options: Any) -> Ranking:
         from difflib import get_close_matches
 
         close = get_close_matches(unknown[0], known, 1)
-        raise UsageError(
-            f"{unknown[0]!r} is not a ranking option" + (f". Did you mean {close[0]!r}?" if close else "")
-        )
+        raise UsageError(f"{unknown[0]!r} is not a ranking option" + (f". Did you mean {close[0]!r}?" if close else ""))
     return Ranking(**{name: value for name, value in options.items() if value is not None})

@@ -48,12 +48,8 @@ class PhraseBook:
     def _holding_all(self, words: list[Word]) -> Mask:
         """Stop words aside."""
         entries = self._dictionary.look_up([word.form for word in words]).values()
-        numbers = find_keys(
-            self._keys, np.array([entry.key for entry in entries if not entry.is_stop], np.uint64)
-        )
-        return np.logical_and.reduce(
-            [np.ones(len(self._rows), bool), *(self._holding([number]) for number in numbers)]
-        )
+        numbers = find_keys(self._keys, np.array([entry.key for entry in entries if not entry.is_stop], np.uint64))
+        return np.logical_and.reduce([np.ones(len(self._rows), bool), *(self._holding([number]) for number in numbers)])
 
     def _by_support(self, chosen: Mask) -> Ints:
         numbers = np.flatnonzero(chosen)
@@ -80,10 +76,7 @@ class PhraseBook:
         stems: dict[int, str] = {}
         for at in range(0, len(groups), _TEXTS_AT_ONCE):
             vocabulary = self._structure.vocabulary()
-            texts = [
-                (self._structure.text(doc, vocabulary), rows)
-                for doc, rows in groups[at : at + _TEXTS_AT_ONCE]
-            ]
+            texts = [(self._structure.text(doc, vocabulary), rows) for doc, rows in groups[at : at + _TEXTS_AT_ONCE]]
             words = vocabulary.words()
             word_numbers = find_keys(self._keys, words.keys)
             for text, rows in texts:
@@ -92,29 +85,21 @@ class PhraseBook:
                     word_numbers[tokens["word"]], tokens["marks"], places[rows] & POSITION, phrases
                 )
                 positions = np.where(found < 0, found[:, :1], found)
-                for word, own in zip(
-                    phrases.ravel().tolist(), tokens["word"][positions].ravel().tolist(), strict=True
-                ):
+                for word, own in zip(phrases.ravel().tolist(), tokens["word"][positions].ravel().tolist(), strict=True):
                     if word not in stems:
                         stems[word] = analyzer(int(words.languages[own])).stems([words.forms[own]])[0]
                 extents = (tokens["start"][positions].min(axis=1), tokens["end"][positions].max(axis=1))
                 columns = (rows, phrases, *extents, self._supports[numbers[rows]])
-                for row, phrase, start, end, support in zip(
-                    *(column.tolist() for column in columns), strict=True
-                ):
+                for row, phrase, start, end, support in zip(*(column.tolist() for column in columns), strict=True):
                     written = normalize(text.render(start, end)[0].partition("\n")[0])
-                    quoted[row] = Phrase(
-                        [stems[word] for word in phrase if word != NO_WORD], written, support
-                    )
+                    quoted[row] = Phrase([stems[word] for word in phrase if word != NO_WORD], written, support)
         return [quoted[row] for row in sorted(quoted)]
 
     def listing(self, text: str | None, n: int, distinct: bool) -> list[Phrase]:
         if n < 0:
             raise UsageError(f"n must be at least 0, not {n}")
         numbers = self._by_support(self._holding_all(words_of(text or "")))
-        return self._quote(
-            list(islice(self._unlike(numbers), n or None)) if distinct else numbers[: n or None]
-        )
+        return self._quote(list(islice(self._unlike(numbers), n or None)) if distinct else numbers[: n or None])
 
     def _signatures(self) -> Keys:
         """One number for each phrase's set of words."""
@@ -125,9 +110,7 @@ class PhraseBook:
     def without(self, other: "PhraseBook", n: int) -> tuple[int, list[Phrase]]:
         signatures = self._signatures()
         is_own = ~np.isin(signatures, other._signatures()) & ~np.isin(signatures, self._keys)
-        return len(np.unique(signatures[is_own])), self._quote(
-            list(islice(self._unlike(self._by_support(is_own)), n))
-        )
+        return len(np.unique(signatures[is_own])), self._quote(list(islice(self._unlike(self._by_support(is_own)), n)))
 
     def completions(self, text: str, n: int) -> list[str]:
         """Phrases that continue the last two words typed; failing any, the last one."""
@@ -142,9 +125,7 @@ class PhraseBook:
             start = text.rindex(tail[0].written, 0, text.rindex(tail[-1].written) if count > 1 else None)
             typed = fold(normalize(text[start:]))
             found: dict[str, None] = {}
-            for phrase in self._quote(
-                list(islice(self._unlike(self._by_support(chosen)), _COMPLETIONS_READ * n))
-            ):
+            for phrase in self._quote(list(islice(self._unlike(self._by_support(chosen)), _COMPLETIONS_READ * n))):
                 bare = fold(phrase.text)
                 at = f" {bare}".find(f" {typed}")
                 rest = _CLAUSE.match(bare, at + len(typed))

@@ -28,9 +28,7 @@ class Request:
         self._missing_tags: list[str] = []
         syntax = options.syntax or "query"
         # NEXI without a path is a list of terms.
-        if text.lstrip().startswith("/") and (
-            syntax == "nexi" or (syntax == "query" and _LOOKS_LIKE_NEXI.match(text))
-        ):
+        if text.lstrip().startswith("/") and (syntax == "nexi" or (syntax == "query" and _LOOKS_LIKE_NEXI.match(text))):
             resolver, paths = self._resolve_nexi()
         else:
             resolver, paths = self._resolve(self._parse(syntax)), None

@@ -36,14 +36,7 @@ def offer_articles(request: Request, idfs: list[float], weights: Weights, collec
     terms = [term.postings for term in request.query.terms]
     allowed = None if candidates.allowed is None else candidates.allowed.view(np.uint8)
     collect_articles(
-        snapshot.collection,
-        terms,
-        idfs,
-        weights,
-        snapshot.mean_length,
-        allowed,
-        candidates.unmatched_docs,
-        collector,
+        snapshot.collection, terms, idfs, weights, snapshot.mean_length, allowed, candidates.unmatched_docs, collector
     )
 
 

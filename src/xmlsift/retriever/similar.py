@@ -24,27 +24,16 @@ class Neighbour(NamedTuple):
     distance: float
 
 
-def similar(
-    doc: int, k: int, structure: Structure, distance: str = DEFAULT_DISTANCE, **graph: Any
-) -> list[Neighbour]:
+def similar(doc: int, k: int, structure: Structure, distance: str = DEFAULT_DISTANCE, **graph: Any) -> list[Neighbour]:
     """`graph` are the fields of GraphSettings."""
     snapshot, vocabulary = structure.snapshot, structure.vocabulary()
     text = structure.text(doc, vocabulary)
-    terms = [
-        snapshot.collection.postings(term.key) for term in key_terms(text, vocabulary.words(), _QUERY_TERMS)
-    ]
+    terms = [snapshot.collection.postings(term.key) for term in key_terms(text, vocabulary.words(), _QUERY_TERMS)]
     idfs = [idf(postings.count, snapshot.documents) for postings in terms]
     textbook = ranking(model="bm25")
     best = Collector(snapshot.catalog.ranks, min(max(_CANDIDATES, 3 * k), snapshot.documents) + 1)
     collect_articles(
-        snapshot.collection,
-        terms,
-        idfs,
-        Weights(textbook.k1, textbook.b),
-        snapshot.mean_length,
-        None,
-        False,
-        best,
+        snapshot.collection, terms, idfs, Weights(textbook.k1, textbook.b), snapshot.mean_length, None, False, best
     )
     docs = [other for other in (best.ranked()[0][:, 0] >> 32).tolist() if other != doc]
     texts = [structure.text(other, vocabulary) for other in docs]

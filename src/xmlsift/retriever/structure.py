@@ -126,9 +126,7 @@ class Structure:
         known, docs = self._in_files
         if known != pattern:
             catalog = self.snapshot.catalog
-            docs = np.array([*(matches(path, [pattern]) for path in catalog.paths.all()), False])[
-                catalog.doc_files
-            ]
+            docs = np.array([*(matches(path, [pattern]) for path in catalog.paths.all()), False])[catalog.doc_files]
             self._in_files = (pattern, docs)
         return docs
 

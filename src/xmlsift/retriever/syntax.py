@@ -34,9 +34,7 @@ def parse_hints(text: str) -> Node:
     parts = re.findall(r'((?<![^\s,])-(?=[^\W\d]|"))?(?:"([^"]*)"|([^\s"]+))', text)
     if not any(sign or quoted for sign, quoted, _ in parts):
         return Loose(words_of(text))
-    return Group(
-        [Loose(words_of(quoted or word), bool(quoted)) for sign, quoted, word in parts if not sign], [], []
-    )
+    return Group([Loose(words_of(quoted or word), bool(quoted)) for sign, quoted, word in parts if not sign], [], [])
 
 
 def parse_query(text: str, has_tag: Callable[[str], bool]) -> Node:

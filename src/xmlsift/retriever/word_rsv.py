@@ -28,9 +28,7 @@ class WordRsv:
 
     def parts(self, spans: Spans, counts: list[NDArray[np.int64]]) -> list[Floats]:
         """What each term adds to each span's cosine."""
-        weights = [
-            (np.log(np.maximum(tf, 1)) + (tf > 0)) * idf for tf, idf in zip(counts, self._idfs, strict=True)
-        ]
+        weights = [(np.log(np.maximum(tf, 1)) + (tf > 0)) * idf for tf, idf in zip(counts, self._idfs, strict=True)]
         # The stored norms leave stop words out, and may predate an update.
         squared = np.maximum(self._squared_norms(spans), sum(weight**2 for weight in weights))
         norms = np.sqrt(squared) * sqrt(sum(weight**2 for weight in self._query))
@@ -45,9 +43,7 @@ class WordRsv:
 
         def share(rows: NDArray[np.intp]) -> Floats:
             starts, ends = fragments.starts[rows], fragments.spans[rows, 1]
-            return norms[rows] * (
-                (np.minimum(ends, spans[:, 1]) - np.maximum(starts, spans[:, 0])) / (ends - starts)
-            )
+            return norms[rows] * ((np.minimum(ends, spans[:, 1]) - np.maximum(starts, spans[:, 0])) / (ends - starts))
 
         if (first == last).all():
             return share(first)

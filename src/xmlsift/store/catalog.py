@@ -66,6 +66,4 @@ class Catalog:
 
     def files(self) -> FileTable:
         relatives = Strings(self.file, "relatives").all()
-        return FileTable(
-            self.paths.all(), relatives, self.file["sizes"].tolist(), self.file["changed"].tolist()
-        )
+        return FileTable(self.paths.all(), relatives, self.file["sizes"].tolist(), self.file["changed"].tolist())

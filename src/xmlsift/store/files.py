@@ -81,13 +81,7 @@ def write_file(folder: Path, kind: str, arrays: Mapping[str, Any], facts: Mappin
                 contents[key] = [start, length, "|u1", [length], False]
             else:
                 array, data = _encode(value)
-                contents[key] = [
-                    start,
-                    put(data),
-                    array.dtype.str,
-                    array.shape,
-                    isinstance(value, Compressed),
-                ]
+                contents[key] = [start, put(data), array.dtype.str, array.shape, isinstance(value, Compressed)]
             put(bytes(-size % _ALIGNMENT))
         table = json.dumps({"arrays": contents, "facts": facts}).encode()
         put(table + len(table).to_bytes(4, "little") + zlib.crc32(table).to_bytes(4, "little"))

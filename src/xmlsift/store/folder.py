@@ -44,9 +44,7 @@ def _require_own(folder: Path) -> None:
     if folder.exists() and not (folder / MANIFEST).exists():
         names = [entry.name for entry in folder.iterdir()] if folder.is_dir() else [""]
         if not all(name in (_LOCK, MANIFEST) or _OWN_FILE.fullmatch(name) for name in names):
-            raise XmlsiftError(
-                f"{folder} exists and is not an index. Name a new or empty folder with --index"
-            )
+            raise XmlsiftError(f"{folder} exists and is not an index. Name a new or empty folder with --index")
     else:
         manifest_if_any(folder)  # raises unless the manifest is ours
 

@@ -78,9 +78,7 @@ def read_manifest(folder: Path) -> Manifest:
     try:
         body = read_record(folder / MANIFEST)
     except (FileNotFoundError, NotADirectoryError):
-        raise XmlsiftError(
-            f"no index at {folder}. Build one with: search index PATH --index {folder}"
-        ) from None
+        raise XmlsiftError(f"no index at {folder}. Build one with: search index PATH --index {folder}") from None
     return Manifest(
         body["settings"],
         [FileRef(*ref) for ref in body["segments"]],

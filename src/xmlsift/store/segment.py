@@ -161,15 +161,11 @@ class Segment:
         return places
 
     def fragment_docs(self) -> Ints:
-        return np.repeat(
-            np.arange(self.count), np.diff(self.file["fragment_starts"]).clip(0, self.fragment_count)
-        )
+        return np.repeat(np.arange(self.count), np.diff(self.file["fragment_starts"]).clip(0, self.fragment_count))
 
     def fragment_positions(self) -> Ints:
         """Where each fragment starts in the segment, and then where the last one ends."""
-        return np.append(
-            self.word_starts[self.fragment_docs()] + self.fragments.column(0), self.word_starts[-1]
-        )
+        return np.append(self.word_starts[self.fragment_docs()] + self.fragments.column(0), self.word_starts[-1])
 
     def extents(self, tag: int) -> Ints:
         """The span of each element with this name that holds a word. The reference is its depth."""
@@ -197,9 +193,4 @@ class Segment:
     def form_columns(self) -> tuple[bytes, NDArray[np.uint8], Keys, NDArray[np.uint32]]:
         """The lexicon, with its forms left as lines of UTF-8."""
         file = self.file
-        return (
-            file["forms"].tobytes(),
-            file["form_languages"],
-            self.keys[file["form_terms"]],
-            file["form_counts"],
-        )
+        return (file["forms"].tobytes(), file["form_languages"], self.keys[file["form_terms"]], file["form_counts"])

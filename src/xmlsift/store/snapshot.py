@@ -82,11 +82,7 @@ class Snapshot:
     def renumbered(self, spans: Ints, segment: int) -> Ints:
         """A segment's spans by the collection's document numbers, less those of deleted documents."""
         spans[:, :2] += self.bases[segment] << 32
-        return (
-            spans
-            if self.documents == self.collection.count
-            else spans[self.catalog.ranks[spans[:, 0] >> 32] >= 0]
-        )
+        return spans if self.documents == self.collection.count else spans[self.catalog.ranks[spans[:, 0] >> 32] >= 0]
 
     def sentences_with(self, phrases: Ints) -> Ints:
         """The places, sorted, at which the sentences that hold any of these phrases start."""
@@ -107,9 +103,7 @@ class Snapshot:
             ranked = np.where(ranks < 0, none, ranks << 32 | places & 0xFFFFFFFF)
             np.minimum.at(firsts, np.repeat(np.arange(len(phrases)), counts), ranked)
         found = firsts != none
-        firsts[found] = (
-            self.catalog.order[firsts[found] >> 32].astype(np.int64) << 32 | firsts[found] & 0xFFFFFFFF
-        )
+        firsts[found] = self.catalog.order[firsts[found] >> 32].astype(np.int64) << 32 | firsts[found] & 0xFFFFFFFF
         return np.where(found, firsts, -1)
 
 

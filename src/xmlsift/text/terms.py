@@ -87,6 +87,4 @@ def analyzer(language: int) -> Analyzer:
 
 def changed_analyzers(fingerprints: dict[str, str]) -> list[str]:
     """The languages whose stemmer or stop list is not the one that left these fingerprints."""
-    return [
-        code for code, known in fingerprints.items() if analyzer(LANGUAGES.index(code)).fingerprint() != known
-    ]
+    return [code for code, known in fingerprints.items() if analyzer(LANGUAGES.index(code)).fingerprint() != known]

@@ -55,9 +55,7 @@ class _Searcher:
             found = Ranking(hits.docs(), hits.scores, *hits.extents())
             return shape(found, self.task) if self.task.ranks_articles else found
         # A path names a whole element, so a passage or loose text grows to the one around it and may overlap.
-        return shape(
-            Ranking(hits.docs(), hits.scores, *hits.extents(elements=True), *hits.columns("path")), self.task
-        )
+        return shape(Ranking(hits.docs(), hits.scores, *hits.extents(elements=True), *hits.columns("path")), self.task)
 
 
 def run_topics(

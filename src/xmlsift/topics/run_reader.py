@@ -91,9 +91,7 @@ def _rankings(rows: Rows, numbers: Ints) -> dict[str, Ranking]:
     refuse(np.isnan(rows["score"]), lambda row: "the score must be a number, not nan")
     if "path" in names:
         paths = rows["path"]
-        refuse(
-            paths.astype("U1") != "/", lambda row: f"expected a path or an offset and a length: {row['path']}"
-        )
+        refuse(paths.astype("U1") != "/", lambda row: f"expected a path or an offset and a length: {row['path']}")
     if "offset" in names:
         # INEX's converter writes -1 -1 for a path that it cannot find.
         lost = (rows["offset"] == NOWHERE) & (rows["length"] <= 0)
@@ -126,6 +124,4 @@ def _refuse_repeats(topic: str, ranking: Ranking) -> None:
         _, articles = ranking.articles()
         repeat = (articles != np.arange(len(ranking))).argmax()
         earlier = ranking.lines[articles[repeat]]
-        raise _BadLine(
-            ranking.lines[repeat], f"topic {topic} has {ranking.docs[repeat]} on line {earlier} too"
-        )
+        raise _BadLine(ranking.lines[repeat], f"topic {topic} has {ranking.docs[repeat]} on line {earlier} too")

@@ -50,9 +50,7 @@ def _places(ranking: Ranking, format: RunFormat) -> list[str]:
         return [""] * len(ranking)
     if format is not RunFormat.XPATH and ranking.offsets is not None and ranking.lengths is not None:
         template = '<fol offset="%d" length="%d"/>' if in_xml else " %d %d"
-        return [
-            template % span for span in zip(ranking.offsets.tolist(), ranking.lengths.tolist(), strict=True)
-        ]
+        return [template % span for span in zip(ranking.offsets.tolist(), ranking.lengths.tolist(), strict=True)]
     if format is not RunFormat.FOL and ranking.paths is not None:
         paths = _check_words(ranking.paths.tolist())
         if in_xml:

@@ -110,9 +110,7 @@ class Run:
     def to_dict(self) -> dict[str, dict[str, float]]:
         """Each document's best score, by topic."""
         best = {topic: ranking.best_of_each_document() for topic, ranking in self.rankings.items() if ranking}
-        return {
-            topic: dict(zip(docs, scores.tolist(), strict=True)) for topic, (docs, scores) in best.items()
-        }
+        return {topic: dict(zip(docs, scores.tolist(), strict=True)) for topic, (docs, scores) in best.items()}
 
     def __iter__(self) -> Iterator[ScoredDoc]:
         for topic, scores in self.to_dict().items():

@@ -20,9 +20,7 @@ FOOTER = "</inex-submission>\n"
 
 def header(name: str, task: Task | None) -> str:
     task_attribute = f' task="{_TASK_NAMES[task]}"' if task else ""
-    return (
-        f'<?xml version="1.0" encoding="UTF-8"?>\n<inex-submission run-id="{escape(name)}"{task_attribute}>\n'
-    )
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n<inex-submission run-id="{escape(name)}"{task_attribute}>\n'
 
 
 def topic_element(topic: str, docs: list[str], scores: list[float], places: list[str]) -> str:
@@ -52,9 +50,7 @@ class Submission:
             line = (error.lineno or 1) + self._skipped_lines
             raise XmlsiftError(f"{file}, line {line}: malformed XML ({error.msg})") from error
         if etree.QName(self._root).localname != "inex-submission":
-            raise self._error(
-                self._root, f"a run in XML starts with <inex-submission>, not <{self._root.tag}>"
-            )
+            raise self._error(self._root, f"a run in XML starts with <inex-submission>, not <{self._root.tag}>")
         self.name = self._root.get("run-id", "")
         # Task names of 2005 have a prefix, as in CO.Focussed.
         declared = self._root.get("task", "").lower().replace("focussed", "focused")

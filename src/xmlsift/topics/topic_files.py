@@ -153,9 +153,7 @@ def _xml_topic(source: str, inex: bool, topic_id: str) -> Topic:
     title = fields.get("title") or fields.get("query", "")
     # Until 2004, a structured query stood in the title.
     castitle = fields.get("castitle") or (title if title.startswith("//") else "")
-    return Topic(
-        topic_id, title, fields.get("phrasetitle", ""), castitle, fields.get("description", ""), inex
-    )
+    return Topic(topic_id, title, fields.get("phrasetitle", ""), castitle, fields.get("description", ""), inex)
 
 
 def _words(field: etree._Element) -> str:

@@ -47,9 +47,7 @@ _templates = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.globals.update(
-    url=_url, marked=marked, reasons=_reasons, switches=_SWITCHES, defaults=ranking.Ranking()
-)
+_templates.globals.update(url=_url, marked=marked, reasons=_reasons, switches=_SWITCHES, defaults=ranking.Ranking())
 _templates.tests["yes"] = lambda value: str(value).lower() in ("1", "on", "t", "true", "y", "yes")
 
 

@@ -77,8 +77,7 @@ class Reading(Parameters):
 def describe(errors: Any) -> str:
     """Pydantic's findings as one message."""
     return "; ".join(
-        f"{error['loc'][-1]}: "
-        + ("no such parameter" if error["type"] == "extra_forbidden" else error["msg"])
+        f"{error['loc'][-1]}: " + ("no such parameter" if error["type"] == "extra_forbidden" else error["msg"])
         for error in errors
     )
 

@@ -22,14 +22,10 @@ class Server:
     def __init__(self, index: Index, host: str, port: int, other_names: Iterable[str] = ()) -> None:
         is_ipv6 = ":" in host
         try:
-            self._socket = socket.create_server(
-                (host, port), family=socket.AF_INET6 if is_ipv6 else socket.AF_INET
-            )
+            self._socket = socket.create_server((host, port), family=socket.AF_INET6 if is_ipv6 else socket.AF_INET)
         except OSError as error:
             reason = (error.strerror or str(error)).partition(" (while")[0]
-            raise XmlsiftError(
-                f"cannot listen on {host} port {port}: {reason}. See --host and --port"
-            ) from None
+            raise XmlsiftError(f"cannot listen on {host} port {port}: {reason}. See --host and --port") from None
         # Headers and body are written apart, and the body must not wait for the client's acknowledgement.
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.address, port = self._socket.getsockname()[:2]

@@ -123,9 +123,7 @@ def assign_zones(elements: Elements) -> cy.int:
     has_main: cy.bint = False
     for number in range(1, elements.after):
         element: Elements = elements + number
-        has_text: cy.bint = element.own_text > 0 or (
-            element.after > number + 1 and element.end > element.start
-        )
+        has_text: cy.bint = element.own_text > 0 or (element.after > number + 1 and element.end > element.start)
         if element.flow != BLOCK or not has_text:
             element.traits &= ~(TITLE | HEADING | MAIN)
         if element.end - element.start > LONGEST_HEADING:

@@ -23,9 +23,7 @@ NAMES_CHILDREN = cy.declare(cy.int, roles.NAMES_CHILDREN)
 MAX_DEPTH = cy.declare(cy.int, limits.MAX_DEPTH)
 MAX_ELEMENTS = cy.declare(cy.int, limits.MAX_ELEMENTS)
 
-IS_TEXT = cy.declare(
-    uint8_t[256], [byte in b"\t\n" or (32 <= byte < 128 and byte not in b"<&") for byte in range(256)]
-)
+IS_TEXT = cy.declare(uint8_t[256], [byte in b"\t\n" or (32 <= byte < 128 and byte not in b"<&") for byte in range(256)])
 IS_NAME = cy.declare(uint8_t[256], [byte > 32 and byte not in b"/>" for byte in range(256)])
 
 

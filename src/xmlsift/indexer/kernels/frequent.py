@@ -92,18 +92,14 @@ class Search:
         room: int64_t = count * (self.gap + 1)
         candidates = cy.cast(cy.pointer[Occurrence], self.candidates.reserve(room * cy.sizeof(Occurrence)))
         branch_memory = cy.cast(Buffer, self.branches[depth])
-        branches = cy.cast(
-            cy.pointer[Branch], branch_memory.reserve(room // self.support * cy.sizeof(Branch))
-        )
+        branches = cy.cast(cy.pointer[Branch], branch_memory.reserve(room // self.support * cy.sizeof(Branch)))
         found: int64_t = 0
         frequent: cy.int = 0
         last: cy.p_const_int = cy.NULL
         for i in range(count):
             sentence: uint32_t = ends[i].sentence
             # Overlapping windows must not yield a word twice, or the lists would grow exponentially.
-            at: cy.p_const_int = (
-                max(last, ends[i].at) if i and ends[i - 1].sentence == sentence else ends[i].at
-            )
+            at: cy.p_const_int = max(last, ends[i].at) if i and ends[i - 1].sentence == sentence else ends[i].at
             while at <= ends[i].at + self.gap and at[1] != END:
                 at += 1
                 if at[0] >= 0:

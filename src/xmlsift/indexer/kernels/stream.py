@@ -17,10 +17,7 @@ INLINE_START = cy.declare(cy.int, word_marks.INLINE_START)
 
 
 def word_stream(
-    terms: cy.const[uint32_t][::1],
-    marks: cy.const[uint8_t][::1],
-    word_of: cy.const[cy.int][::1],
-    duplicate: cy.bint,
+    terms: cy.const[uint32_t][::1], marks: cy.const[uint8_t][::1], word_of: cy.const[cy.int][::1], duplicate: cy.bint
 ) -> tuple[np.ndarray, np.ndarray]:
     """The stream, with END after each sentence of two words or more, and the position of each of those."""
     count: cy.Py_ssize_t = min(terms.shape[0], marks.shape[0])

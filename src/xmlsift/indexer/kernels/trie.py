@@ -58,9 +58,7 @@ class Trie:
         """The edge, or the empty slot where it belongs."""
         code: uint64_t = (cy.cast(uint64_t, parent) << 32 | word) * cy.cast(uint64_t, 0x9E3779B97F4A7C15)
         slot: uint64_t = (code >> 32) * self.size >> 32
-        while self.edges[slot].parent and (
-            self.edges[slot].parent != parent or self.edges[slot].word != word
-        ):
+        while self.edges[slot].parent and (self.edges[slot].parent != parent or self.edges[slot].word != word):
             slot = slot + 1 if slot + 1 < self.size else 0
         return self.edges + slot
 

@@ -41,12 +41,8 @@ class Either(Postings):
         i: cy.int = 0
         j: cy.int = 0
         while i < left.count or j < right.count:
-            in_left: cy.bint = j == right.count or (
-                i < left.count and left.entries[i].doc <= right.entries[j].doc
-            )
-            in_right: cy.bint = not in_left or (
-                j < right.count and left.entries[i].doc == right.entries[j].doc
-            )
+            in_left: cy.bint = j == right.count or (i < left.count and left.entries[i].doc <= right.entries[j].doc)
+            in_right: cy.bint = not in_left or (j < right.count and left.entries[i].doc == right.entries[j].doc)
             out[0] = left.entries[i] if in_left else right.entries[j]
             if in_left and in_right:
                 other: cy.pointer[Posting] = right.entries + j

@@ -18,13 +18,7 @@ MINOR_ZONE = cy.declare(cy.int, roles.MINOR_ZONE)
 
 # Features are the terms and then the pairs. `article` is what one adds to the document at hand.
 Feature = cy.struct(
-    hit_weight=cy.double,
-    weight=cy.double,
-    local=cy.double,
-    article=cy.double,
-    tf=cy.double,
-    count=cy.int,
-    seen=cy.int,
+    hit_weight=cy.double, weight=cy.double, local=cy.double, article=cy.double, tf=cy.double, count=cy.int, seen=cy.int
 )
 Match = cy.struct(position=cy.int, feature=cy.int, zone=cy.int)
 # A pair occurs where its second term follows its first by at most `window` positions, in one sentence.
@@ -56,12 +50,7 @@ class Shape:
         min_words: float = 1,
         minor: float = 1,
     ) -> None:
-        self.weights, self.mean_length, self.context, self.local_idf = (
-            weights,
-            mean_length,
-            context,
-            local_idf,
-        )
+        self.weights, self.mean_length, self.context, self.local_idf = (weights, mean_length, context, local_idf)
         self.surroundings, self.reach, self.min_words, self.minor = surroundings, reach, min_words, minor
 
 
@@ -108,25 +97,16 @@ class Evidence:
     ) -> None:
         """A pair is its first term, its second, its weight, and whether it may occur in either order."""
         self.collection, self.terms, self.article, self.shape = collection, terms, article, shape
-        self.term_count, self.feature_count, self.mean_length = (
-            len(terms),
-            len(terms) + len(pairs),
-            mean_length,
-        )
+        self.term_count, self.feature_count, self.mean_length = (len(terms), len(terms) + len(pairs), mean_length)
         self.memory, self.links = Buffer.__new__(Buffer), Buffer.__new__(Buffer)
         self.scratch, self.found = Buffer.__new__(Buffer), Buffer.__new__(Buffer)
-        size: int64_t = (
-            self.feature_count * (cy.sizeof(Feature) + 4) + 4 * self.term_count * self.term_count + 4
-        )
+        size: int64_t = self.feature_count * (cy.sizeof(Feature) + 4) + 4 * self.term_count * self.term_count + 4
         self.features = cy.cast(cy.pointer[Feature], self.memory.zeros(size))
         self.touched = cy.cast(cy.p_int, self.features + self.feature_count)
         self.first_links = self.touched + self.feature_count + 1
         self.window = window if pairs else -1
         for number in range(self.term_count):
-            self.features[number].weight, self.features[number].hit_weight = (
-                weights[number],
-                hit_weights[number],
-            )
+            self.features[number].weight, self.features[number].hit_weight = (weights[number], hit_weights[number])
         for number in range(self.term_count, self.feature_count):
             first, second, self.features[number].weight, any_order = pairs[number - self.term_count]
             self.features[number].hit_weight = self.features[number].weight
@@ -151,9 +131,7 @@ class Evidence:
             self.load(doc)
             base: cy.double = self.shape.context * self.article_score
             while at < spans.shape[0] and spans[at, 0] >> 32 == doc:
-                score: cy.double = base + self.span_score(
-                    spans[at, 0] - (doc << 32), spans[at, 1] - (doc << 32), None
-                )
+                score: cy.double = base + self.span_score(spans[at, 0] - (doc << 32), spans[at, 1] - (doc << 32), None)
                 if (self.is_matched or unmatched_too) and (capped or score >= collector.threshold):
                     collector.propose(score, cy.address(spans[at, 0]))
                 at += 1
@@ -165,9 +143,7 @@ class Evidence:
         self.load(doc)
         parts = [0.0] * self.feature_count
         self.span_score(start - (doc << 32), end - (doc << 32), parts)
-        return [
-            self.shape.context * self.features[number].article for number in range(self.feature_count)
-        ], parts
+        return [self.shape.context * self.features[number].article for number in range(self.feature_count)], parts
 
     @cy.cfunc
     def span_score(self, start: int64_t, end: int64_t, parts: list | None) -> cy.double:
@@ -184,9 +160,7 @@ class Evidence:
             self.bm25(first, end, (end - start) / shape.mean_length, parts, factor)
         if shape.surroundings:
             first = self.first_match(start - shape.reach)
-            own += shape.surroundings * self.bm25(
-                first, end + shape.reach, 1, parts, factor * shape.surroundings
-            )
+            own += shape.surroundings * self.bm25(first, end + shape.reach, 1, parts, factor * shape.surroundings)
         return factor * own
 
     @cy.cfunc
@@ -256,9 +230,7 @@ class Evidence:
             feature = self.features + number
             if feature.count:
                 if number >= self.term_count:
-                    feature.article = feature.weight * saturation(
-                        feature.tf, article.k1, article.b, relative_length
-                    )
+                    feature.article = feature.weight * saturation(feature.tf, article.k1, article.b, relative_length)
                     self.article_score += feature.article
                     feature.tf, feature.seen = 0, False
                 feature.local = feature.hit_weight

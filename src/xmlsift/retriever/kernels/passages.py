@@ -13,9 +13,7 @@ SENTENCE = cy.declare(cy.int, word_marks.SENTENCE)
 BLOCK = cy.declare(cy.int, word_marks.BLOCK)
 
 
-def passages(
-    collection: Collection, docs: cy.const[int64_t][:], shortest: cy.int, longest: cy.int
-) -> np.ndarray:
+def passages(collection: Collection, docs: cy.const[int64_t][:], shortest: cy.int, longest: cy.int) -> np.ndarray:
     """Each sentence, joined to the next in its block while shorter than `shortest` words, cut at `longest`."""
     spans: Buffer = Buffer()
     marks = cy.declare(Marks)

@@ -8,6 +8,7 @@ cdef class Postings:
     cdef Buffer rows
     cdef Posting* entries
     cdef readonly int count
+    cdef readonly int64_t occurrences
     cdef int seal(self, Buffer rows) except -1
     cdef Posting* find(self, int doc) noexcept
     cdef int read_positions(self, Posting* posting, int* out) except -1

@@ -29,6 +29,8 @@ class Postings:
     def seal(self, rows):
         self.rows, self.entries = rows, cy.cast(cy.pointer[Posting], rows.data)
         self.count = rows.size // cy.sizeof(Posting)
+        for i in range(self.count):
+            self.occurrences += self.entries[i].count
         return 0
 
     def find(self, doc):
@@ -121,11 +123,7 @@ class Collection:
         return postings
 
     def units(
-        self,
-        docs: cy.const[int64_t][:],
-        roots_only: cy.bint = False,
-        max_chars: int64_t = 0,
-        by_depth: cy.bint = False,
+        self, docs: cy.const[int64_t][:], roots_only: cy.bint = False, max_chars: int64_t = 0, by_depth: cy.bint = False
     ) -> np.ndarray:
         """The spans of these documents' scorable elements. The reference is the unit's row, or else its depth."""
         spans: Buffer = Buffer.__new__(Buffer)
@@ -134,9 +132,7 @@ class Collection:
             units: Table = rows.units
             span = cy.cast(cy.pointer[int64_t], spans.reserve(24 * (rows.end - rows.root)))
             for row in range(rows.root, rows.root + 1 if roots_only else rows.end):
-                is_wanted: cy.bint = cell(units, row, SCORABLE) or (
-                    row == rows.root and (roots_only or by_depth)
-                )
+                is_wanted: cy.bint = cell(units, row, SCORABLE) or (row == rows.root and (roots_only or by_depth))
                 if is_wanted and not (max_chars and cell(units, row, LENGTH) > max_chars):
                     span[0] = (docs[i] << 32) + cy.cast(cy.uint, cell(units, row, FIRST))
                     span[1] = span[0] + cell(units, row, WORDS)
@@ -169,9 +165,7 @@ class Collection:
         """The row of the unit with these words at this depth, or -1 if the table lacks that element."""
         rows: Rows = Rows.__new__(Rows, self, doc)
         for row in range(rows.root, rows.end):
-            is_alike: cy.bint = (
-                cell(rows.units, row, FIRST) == first and cell(rows.units, row, WORDS) == stop - first
-            )
+            is_alike: cy.bint = cell(rows.units, row, FIRST) == first and cell(rows.units, row, WORDS) == stop - first
             if is_alike and rows.depth(row) == depth:
                 return row - rows.root
         return -1

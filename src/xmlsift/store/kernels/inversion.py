@@ -57,9 +57,7 @@ def invert(
 
 
 @cy.cfunc
-def count_by_document(
-    occurrences: cy.pointer[uint64_t], count: int64_t, records: uint32_t[:, ::1]
-) -> int64_t:
+def count_by_document(occurrences: cy.pointer[uint64_t], count: int64_t, records: uint32_t[:, ::1]) -> int64_t:
     documents: int64_t = 0
     previous: int64_t = 0
     at: int64_t = 0
@@ -79,9 +77,7 @@ def count_by_document(
 
 
 @cy.cfunc
-def write_records(
-    data: cy.pointer[uint8_t], bit: uint64_t, records: uint32_t[:, ::1], count: int64_t
-) -> uint64_t:
+def write_records(data: cy.pointer[uint8_t], bit: uint64_t, records: uint32_t[:, ::1], count: int64_t) -> uint64_t:
     widths = cy.declare(cy.int[6])
     for field in range(6):
         union: uint32_t = 0

@@ -18,9 +18,7 @@ def write_lists(
     for i in range(values.shape[0]):
         value: uint32_t = values[i] - last[owners[i]]
         last[owners[i]] = values[i] * differences
-        cursors[owners[i]] += (
-            1 + (value >= 1 << 7) + (value >= 1 << 14) + (value >= 1 << 21) + (value >= 1 << 28)
-        )
+        cursors[owners[i]] += 1 + (value >= 1 << 7) + (value >= 1 << 14) + (value >= 1 << 21) + (value >= 1 << 28)
     result = np.empty(sizes.sum(), np.uint8)
     data: uint8_t[::1] = result
     cursors = np.cumsum(sizes) - sizes
@@ -39,10 +37,7 @@ def write_lists(
 
 
 def read_lists(
-    data: cy.const[uint8_t][::1],
-    starts: cy.const[int64_t][:],
-    ends: cy.const[int64_t][:],
-    differences: cy.bint,
+    data: cy.const[uint8_t][::1], starts: cy.const[int64_t][:], ends: cy.const[int64_t][:], differences: cy.bint
 ) -> tuple[np.ndarray, np.ndarray]:
     """The numbers of the lists between these byte offsets, one list after another, and their counts."""
     result: Buffer = Buffer()

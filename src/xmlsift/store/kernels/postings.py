@@ -65,11 +65,7 @@ class SegmentReader:
             if doc >= documents:
                 raise DamagedIndexError
             occurrences: int64_t = read_bits(data, bit + shifts[1], widths[1]) + 1
-            posting.doc, posting.length, posting.count = (
-                base + doc,
-                starts[doc + 1] - starts[doc],
-                occurrences,
-            )
+            posting.doc, posting.length, posting.count = (base + doc, starts[doc + 1] - starts[doc], occurrences)
             posting.heading = read_bits(data, bit + shifts[2], widths[2])
             posting.title = read_bits(data, bit + shifts[3], widths[3])
             posting.minor = read_bits(data, bit + shifts[4], widths[4])

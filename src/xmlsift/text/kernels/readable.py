@@ -52,6 +52,4 @@ def separator(before: cy.uint, after: cy.uint, gap: cy.int, white: cy.uint) -> c
 def is_wide(code: cy.uint) -> cy.int:
     """Chinese or Japanese, punctuation included: a line end between two of them is no space."""
     is_hangul: cy.bint = 0xAC00 <= code < 0xD7B0
-    return (
-        0x3000 <= code < 0x3040 or 0xFF00 <= code < 0xFF66 or (class_of(code) == UNSPACED and not is_hangul)
-    )
+    return 0x3000 <= code < 0x3040 or 0xFF00 <= code < 0xFF66 or (class_of(code) == UNSPACED and not is_hangul)

@@ -33,9 +33,7 @@ FIRST_LANGUAGE = 32  # a key's first byte is this plus the language's number
 _FIRST_LANGUAGE = cy.declare(cy.int, FIRST_LANGUAGE)
 ABBREVIATIONS = cy.declare(Interner, Interner(b"al approx cf dr eq fig figs mr mrs prof st vol vs".split()))
 
-ASCII_LETTERS = cy.declare(
-    uint8_t[128], [ord(chr(code).lower()) * chr(code).isalnum() for code in range(128)]
-)
+ASCII_LETTERS = cy.declare(uint8_t[128], [ord(chr(code).lower()) * chr(code).isalnum() for code in range(128)])
 
 
 @cy.final
@@ -73,9 +71,7 @@ class Tokenizer:
                 if run.gap == BLOCK_GAP:
                     self.boundary = BLOCK | SENTENCE | CLAUSE
             owner: cy.pointer[Element] = elements + run.element
-            continues: cy.bint = (
-                self.is_open and not self.is_unspaced and class_of(self.text[run.start]) == LETTER
-            )
+            continues: cy.bint = self.is_open and not self.is_unspaced and class_of(self.text[run.start]) == LETTER
             run.first = self.count - continues
             place: cy.int = owner.zone << ZONE_SHIFT | (LINK if owner.traits & LINK_TRAIT else 0)
             self.read(run.start, run.end, owner.language, place)
@@ -135,9 +131,7 @@ class Tokenizer:
     def open(self, at: cy.int, language: cy.int, place: cy.int, unspaced: cy.bint) -> cy.void:
         # Raised citation numbers straight after a full stop, as in "shown.12 Next", end the sentence too.
         is_citation: cy.bint = (
-            self.after_stop
-            and self.key[self.length - 1] >= ord("a")
-            and ord("0") <= self.text[at] <= ord("9")
+            self.after_stop and self.key[self.length - 1] >= ord("a") and ord("0") <= self.text[at] <= ord("9")
         )
         self.token.start, self.token.marks = at, self.boundary | place
         self.key[0], self.length = _FIRST_LANGUAGE + language, 1

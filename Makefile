@@ -38,6 +38,7 @@ $(BIN)/python:
 $(VENV)/.installed: pyproject.toml setup.py $(KERNELS) | $(BIN)/python
 	@echo "Installing xmlsift into $(VENV) and compiling its kernels, which takes a minute or two"
 	$(PIP) --editable .
+	$(BIN)/python -m compileall -q src
 	touch $@
 
 $(VENV)/.development: $(VENV)/.installed

@@ -1,5 +1,7 @@
 """The `search` program: finds the command, runs it, and turns errors into messages and exit statuses."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -58,6 +60,11 @@ def application(names: list[str]) -> typer.Typer:
 
 
 def main() -> None:
+    # Work is shared between processes, so a pool of BLAS threads would only slow the start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Looking for cycles among the objects of imports, now and again at exit, is a tenth of a short command.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     named = [name for name in sys.argv[1:2] if name in COMMANDS]

@@ -33,7 +33,7 @@ def as_xml(sentences):
         return f"<a>{' '.join(words)}</a>" if is_link else " ".join(words)
 
     texts = [" ".join(piece(*each) for each in sentence) for sentence in sentences]
-    return f"<doc><p>{'. '.join(texts[:2])}</p> <p>{'. '.join(texts[2:])}.</p></doc>"
+    return f"<doc><p>{'. '.join(texts[:2])}</p><p>{'. '.join(texts[2:])}.</p></doc>"
 
 
 def sequences_in(words, gap, length):

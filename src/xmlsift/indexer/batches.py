@@ -26,7 +26,7 @@ from xmlsift.workers import Workers
 _FILE_COST = 4096
 # Less work than this is done sooner without starting workers.
 _SMALL_JOB = 2 << 20
-_MEMORY_A_BYTE = 3
+_MEMORY_A_BYTE = 2
 
 
 @dataclass

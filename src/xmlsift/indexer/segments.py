@@ -20,7 +20,7 @@ from xmlsift.text.analysis import InlineRule, Vocabulary, Words
 from xmlsift.text.terms import analyzer, fold
 
 # Peak bytes of memory for each of these, through inversion and the matching of phrases.
-WORD_COST, ELEMENT_COST, FORM_COST, DOCUMENT_COST = 32, 32, 250, 500
+WORD_COST, ELEMENT_COST, FORM_COST, DOCUMENT_COST = 24, 32, 250, 500
 # Positions and list offsets in a segment are 32-bit numbers.
 _LARGEST_BUDGET = 16 << 30
 

@@ -11,13 +11,17 @@ cdef class Buffer:
     cdef int append(self, const void* source, Py_ssize_t count) except -1
 
 
+cdef packed struct Slot:
+    uint64_t code
+    int count  # the string's number plus 1; 0 in an empty slot
+
+
 cdef class Interner:
     cdef readonly Buffer keys
     cdef readonly int count
-    cdef Buffer ends
     cdef Buffer slots
     cdef uint64_t mask
-    cdef uint64_t* _slot(self, const uint8_t* key, Py_ssize_t length, uint64_t code) noexcept
+    cdef Slot* _slot(self, uint64_t code) noexcept
     cdef int _grow(self) except -1
     cdef int find(self, const uint8_t* key, Py_ssize_t length) noexcept
     cdef int add(self, const uint8_t* key, Py_ssize_t length) except -1

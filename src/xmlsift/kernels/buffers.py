@@ -1,3 +1,4 @@
+# ruff: noqa: F821 (Slot comes from buffers.pxd)
 """Growable memory and string interning."""
 
 from collections.abc import Iterable
@@ -55,65 +56,50 @@ def hash_bytes(key: cy.pointer[cy.const[uint8_t]], length: cy.Py_ssize_t, seed: 
 
 @cy.cclass
 class Interner:
-    """Numbers byte strings from 0 in order of first sight. `keys` holds them all, each ended by a newline."""
+    """Numbers byte strings from 0 in order of first sight. `keys` holds them all, each ended by a newline.
+
+    Strings are told apart by their 64-bit hashes alone, as terms are, so a look-up touches memory once.
+    """
 
     def __init__(self, known: Iterable[bytes] = ()) -> None:
-        self.keys = Buffer()
-        self.ends = Buffer()
-        self.ends.zeros(cy.sizeof(cy.Py_ssize_t))
-        self.slots = Buffer()
-        self.mask = 127
+        self.keys, self.slots, self.mask = Buffer(), Buffer(), 15
         self._grow()
         key: bytes
         for key in known:
             self.add(key, len(key))
 
-    def _slot(self, key: cy.pointer[cy.const[uint8_t]], length: cy.Py_ssize_t, code: uint64_t) -> cy.pointer[uint64_t]:
-        """The key's slot or the empty one where it belongs. A slot is half a hash, then the number plus 1."""
-        slots = cy.cast(cy.pointer[uint64_t], self.slots.data)
-        ends = cy.cast(cy.pointer[cy.Py_ssize_t], self.ends.data)
-        at: uint64_t = (code >> 32) & self.mask
-        while slots[at]:
-            if slots[at] >> 32 == code >> 32:
-                number: cy.Py_ssize_t = cy.cast(cy.uint, slots[at])
-                if ends[number] - ends[number - 1] == length + 1:
-                    stored: cy.pointer[uint8_t] = self.keys.data + ends[number - 1]
-                    same: cy.Py_ssize_t = 0
-                    while same < length and stored[same] == key[same]:
-                        same += 1
-                    if same == length:
-                        break
+    def _slot(self, code: uint64_t) -> cy.pointer[Slot]:
+        """The slot with this hash, or the empty one where it belongs."""
+        slots = cy.cast(cy.pointer[Slot], self.slots.data)
+        at: uint64_t = code & self.mask
+        while slots[at].code != code and slots[at].count:
             at = (at + 1) & self.mask
         return slots + at
 
     def _grow(self) -> cy.int:
         old: Buffer = self.slots
         grown: Buffer = Buffer()
-        slots = cy.cast(cy.pointer[uint64_t], grown.zeros((self.mask + 1) * 2 * 8))
+        grown.zeros((self.mask + 1) * 2 * cy.sizeof(Slot))
         self.slots, self.mask = grown, self.mask * 2 + 1
-        slot: uint64_t
-        for slot in cy.cast(cy.pointer[uint64_t], old.data)[: old.size // 8]:
-            if slot:
-                at: uint64_t = (slot >> 32) & self.mask
-                while slots[at]:
-                    at = (at + 1) & self.mask
-                slots[at] = slot
+        slot: cy.pointer[Slot]
+        for slot in cy.cast(cy.pointer[Slot], old.data)[: old.size // cy.sizeof(Slot)]:
+            if slot.count:
+                Interner._slot(self, slot.code)[0] = slot[0]
         return 0
 
     def find(self, key: cy.pointer[cy.const[uint8_t]], length: cy.Py_ssize_t) -> cy.int:
         """The key's number, or -1."""
-        return cy.cast(cy.int, Interner._slot(self, key, length, hash_bytes(key, length, 0))[0]) - 1
+        return Interner._slot(self, hash_bytes(key, length, 0)).count - 1
 
     def add(self, key: cy.pointer[cy.const[uint8_t]], length: cy.Py_ssize_t) -> cy.int:
         code: uint64_t = hash_bytes(key, length, 0)
-        slot: cy.pointer[uint64_t] = Interner._slot(self, key, length, code)
-        if slot[0]:
-            return cy.cast(cy.int, slot[0]) - 1
+        slot: cy.pointer[Slot] = Interner._slot(self, code)
+        if slot.count:
+            return slot.count - 1
         self.keys.append(key, length)
         self.keys.append(cy.cast(cy.p_char, b"\n"), 1)
-        self.ends.append(cy.address(self.keys.size), cy.sizeof(cy.Py_ssize_t))
         self.count += 1
-        slot[0] = (code >> 32 << 32) | self.count
+        slot.code, slot.count = code, self.count
         if cy.cast(uint64_t, self.count) * 2 > self.mask:
             self._grow()
         return self.count - 1

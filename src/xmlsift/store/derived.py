@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from xmlsift.store.columns import offsets_of
 from xmlsift.store.files import ArrayFile, Compressed, FileRef, write_file
 from xmlsift.store.kernels.bits import pack_table
-from xmlsift.store.kernels.lists import read_lists, write_lists
+from xmlsift.store.kernels.lists import read_lists, without_twins, write_lists
 from xmlsift.store.kernels.pairs import PairTable
 from xmlsift.store.segment import Ints, Keys
 
@@ -60,13 +60,18 @@ def write_derived(
     folder: Path, squared_norms: NDArray[np.float32], matches: Iterable[Matches], phrase_count: int
 ) -> FileRef:
     """`matches` come in the order of the phrases, and only one lot is held at a time."""
-    sizes = np.zeros(phrase_count, np.uint32)
+    # The phrases of one piece of boilerplate all have the same list, which is stored once.
+    # A phrase has the size of its own list, or minus the distance back to the phrase whose list it shares.
+    sizes = np.zeros(phrase_count, np.int32)
 
     def lists() -> Iterator[NDArray[np.uint8]]:
-        for numbers, rows in matches:
-            data, sizes[numbers] = write_lists(rows[:, 0], rows[:, 1], len(numbers), True)
+        for phrases, rows in matches:
+            data, own_sizes = write_lists(rows[:, 0], rows[:, 1], len(phrases), True)
             del rows
-            yield data
+            kept, numbers = without_twins(data, own_sizes)
+            owners = phrases[np.diff(np.maximum.accumulate(numbers), prepend=-1) > 0][numbers]
+            sizes[phrases] = np.where((owners == phrases) | (own_sizes == 0), own_sizes, owners - phrases)
+            yield np.frombuffer(kept, np.uint8)
 
     arrays = {"squared_norms": squared_norms, "sentences": lists(), "sizes": Compressed(sizes)}
     return write_file(folder, "derived", arrays, {})
@@ -78,9 +83,12 @@ class Derived:
         self.squared_norms = self.file["squared_norms"]
 
     @cached_property
-    def _starts(self) -> Ints:
-        return offsets_of(self.file["sizes"])
+    def _sizes_and_starts(self) -> tuple[NDArray[np.int32], Ints]:
+        sizes = self.file["sizes"]
+        return sizes, offsets_of(np.maximum(sizes, 0))
 
     def sentences(self, phrases: Ints) -> tuple[NDArray[np.uint32], Ints]:
         """Where the sentences that hold each of these phrases start, and how many each phrase has."""
-        return read_lists(self.file["sentences"], self._starts[phrases], self._starts[phrases + 1], True)
+        sizes, starts = self._sizes_and_starts
+        owners = phrases + np.minimum(sizes[phrases], 0)
+        return read_lists(self.file["sentences"], starts[owners], starts[owners + 1], True)

@@ -135,6 +135,7 @@ def assign_zones(elements: Elements) -> cy.int:
             first_heading = number
     if title < 0:
         title = first_heading
+    elements.traits &= ~LINK  # a root is no link, whatever its name
     elements.zone = MINOR_ZONE if has_main else BODY_ZONE
     for number in range(1, elements.after):
         element = elements + number

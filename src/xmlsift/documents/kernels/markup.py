@@ -143,6 +143,7 @@ class Scanner:
 
     @cy.cfunc
     @cy.inline
+    @cy.exceptval(check=False)
     def element(self, number: cy.int) -> cy.pointer[Element]:
         return cy.cast(cy.pointer[Element], self.rows.data) + number
 

@@ -14,14 +14,30 @@ END = cy.declare(cy.int, stream.END)
 Edge = cy.struct(parent=uint32_t, word=cy.int, row=cy.int, stamp=uint32_t)
 
 
+@cy.cfunc
+@cy.inline
+@cy.exceptval(check=False)
+def code_of(parent: uint64_t, word: cy.int) -> uint64_t:
+    return (parent << 32 | word) * cy.cast(uint64_t, 0x9E3779B97F4A7C15)
+
+
+@cy.cfunc
+@cy.inline
+@cy.exceptval(check=False)
+def bits_of(code: uint64_t) -> uint64_t:
+    return cy.cast(uint64_t, 1) << (code >> 32 & 63) | cy.cast(uint64_t, 1) << (code >> 38 & 63)
+
+
 @cy.final
 @cy.cclass
 class Trie:
     rows: cy.const[cy.int][:, :]
     words: uint32_t
-    memory: Buffer
+    memory: uint8_t[::1]
     edges: cy.pointer[Edge]
     size: uint64_t
+    sieve: cy.pointer[uint64_t]  # two bits an edge: small enough to stay in cache, and most look-ups end here
+    sieve_size: uint64_t
 
     def __init__(self, rows: np.ndarray, words: uint32_t) -> None:
         """`rows` are sorted, and padded with -1."""
@@ -32,8 +48,11 @@ class Trie:
             for depth in range(self.length_of(row)):
                 is_new = is_new or self.rows[row, depth] != self.rows[row - 1, depth]
                 edges += is_new and depth > 0
-        self.size, self.memory = 2 * edges + 1, Buffer()
-        self.edges = cy.cast(cy.pointer[Edge], self.memory.zeros(self.size * cy.sizeof(Edge)))
+        self.size, self.sieve_size = 2 * edges + 1, edges // 8 + 1
+        # numpy asks for huge pages, which a table that is read at random needs.
+        self.memory = np.zeros(self.size * cy.sizeof(Edge) + 8 * self.sieve_size, np.uint8)
+        self.edges = cy.cast(cy.pointer[Edge], cy.address(self.memory[0]))
+        self.sieve = cy.cast(cy.pointer[uint64_t], self.edges + self.size)
         for row in range(self.rows.shape[0]):
             node: uint32_t = self.rows[row, 0] + 1
             edge: cy.pointer[Edge] = self.edges
@@ -41,11 +60,14 @@ class Trie:
                 edge = self.edge(node, self.rows[row, depth])
                 if not edge.parent:
                     edge[0] = Edge(node, self.rows[row, depth], -1, 0)
+                    code: uint64_t = code_of(node, edge.word)
+                    self.sieve[(code >> 32) * self.sieve_size >> 32] |= bits_of(code)
                 node = self.node_of(edge)
             edge.row = row
 
     @cy.cfunc
     @cy.inline
+    @cy.exceptval(check=False)
     def length_of(self, row: cy.Py_ssize_t) -> cy.int:
         length: cy.int = self.rows.shape[1]
         while length and self.rows[row, length - 1] < 0:
@@ -54,16 +76,17 @@ class Trie:
 
     @cy.cfunc
     @cy.inline
+    @cy.exceptval(check=False)
     def edge(self, parent: uint32_t, word: cy.int) -> cy.pointer[Edge]:
         """The edge, or the empty slot where it belongs."""
-        code: uint64_t = (cy.cast(uint64_t, parent) << 32 | word) * cy.cast(uint64_t, 0x9E3779B97F4A7C15)
-        slot: uint64_t = (code >> 32) * self.size >> 32
+        slot: uint64_t = (code_of(parent, word) >> 32) * self.size >> 32
         while self.edges[slot].parent and (self.edges[slot].parent != parent or self.edges[slot].word != word):
             slot = slot + 1 if slot + 1 < self.size else 0
         return self.edges + slot
 
     @cy.cfunc
     @cy.inline
+    @cy.exceptval(check=False)
     def node_of(self, edge: cy.pointer[Edge]) -> uint32_t:
         return (edge - self.edges) + self.words + 1
 
@@ -86,6 +109,7 @@ class Trie:
         return result.view(bool)
 
     @cy.cfunc
+    @cy.exceptval(check=False)
     def rule_out(
         self, row: cy.int, length: cy.int, node: uint32_t, start: cy.int, is_maximal: cy.pointer[uint8_t]
     ) -> cy.int:
@@ -101,7 +125,7 @@ class Trie:
     ) -> np.ndarray | None:
         """Rows of a sequence's number and the label of a sentence that holds it, by ascending sentence.
 
-        None if there are more than `most`.
+        None if there are more than `most`. A trie serves for one call.
         """
         found: Buffer = Buffer()
         last_sentence: cy.int[::1] = np.full(self.rows.shape[0], -1, np.intc)
@@ -111,8 +135,6 @@ class Trie:
         begins: int64_t[::1] = np.zeros(16, np.int64)
         sentence: cy.int = 0
         opening: cy.Py_ssize_t = 0
-        for slot in range(self.size):
-            self.edges[slot].stamp = 0
         for at in range(sequence.shape[0]):
             word: cy.int = sequence[at]
             if word == END:
@@ -128,6 +150,9 @@ class Trie:
                 memory.reserve(16 * active + 64)
             nodes = cy.cast(cy.pointer[uint32_t], memory.data)
             for i in range(first, active):
+                code: uint64_t = code_of(nodes[i], word)
+                if self.sieve[(code >> 32) * self.sieve_size >> 32] & bits_of(code) != bits_of(code):
+                    continue
                 edge: cy.pointer[Edge] = self.edge(nodes[i], word)
                 if edge.parent and edge.stamp != at:
                     edge.stamp = at

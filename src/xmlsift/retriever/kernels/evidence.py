@@ -146,6 +146,7 @@ class Evidence:
         return [self.shape.context * self.features[number].article for number in range(self.feature_count)], parts
 
     @cy.cfunc
+    @cy.exceptval(-1, check=True)
     def span_score(self, start: int64_t, end: int64_t, parts: list | None) -> cy.double:
         shape: Shape = self.shape
         end = min(end, self.length)
@@ -165,6 +166,7 @@ class Evidence:
 
     @cy.cfunc
     @cy.inline
+    @cy.exceptval(check=False)
     def first_match(self, position: int64_t) -> cy.int:
         low: cy.int = 0
         span: cy.int = self.match_count + 1
@@ -175,6 +177,7 @@ class Evidence:
         return low
 
     @cy.cfunc
+    @cy.exceptval(-1, check=True)
     def bm25(
         self, at: cy.int, end: int64_t, relative_length: cy.double, parts: list | None, factor: cy.double
     ) -> cy.double:

@@ -189,10 +189,12 @@ class Rows:
         self.units.check(self.root + 1, self.end)
 
     @cy.cfunc
+    @cy.exceptval(check=False)
     def parent(self, row: int64_t) -> int64_t:
         return row - max(cell(self.units, row, ROWS_TO_PARENT), 1)
 
     @cy.cfunc
+    @cy.exceptval(check=False)
     def depth(self, row: int64_t) -> cy.int:
         depth: cy.int = 0
         while row > self.root:

@@ -3,7 +3,7 @@
 import cython as cy
 import numpy as np
 from cython.cimports.libc.stdint import int64_t, uint8_t, uint32_t
-from cython.cimports.xmlsift.kernels.buffers import Buffer
+from cython.cimports.xmlsift.kernels.buffers import Buffer, Interner
 
 from xmlsift.errors import DamagedIndexError
 
@@ -60,3 +60,20 @@ def read_lists(
         result.size += 4 * count
         counts[i] = count
     return np.frombuffer(result, np.uint32), lengths
+
+
+def without_twins(data: cy.const[uint8_t][::1], sizes: cy.const[int64_t][::1]) -> tuple[Buffer, np.ndarray]:
+    """Keeps the first of each set of equal lists. Returns their bytes, and each list's number among them."""
+    seen: Interner = Interner()
+    kept: Buffer = Buffer()
+    result = np.empty(sizes.shape[0], np.int64)
+    numbers: int64_t[::1] = result
+    at: cy.pointer[cy.const[uint8_t]] = cy.address(data[0])
+    for i in range(sizes.shape[0]):
+        known: cy.int = seen.count
+        numbers[i] = seen.add(at, sizes[i])
+        if seen.count > known:
+            kept.append(at, sizes[i])
+        seen.keys.size = 0
+        at += sizes[i]
+    return kept, result

@@ -8,6 +8,7 @@ from cython.cimports.xmlsift.text.kernels.characters import LETTER, class_of
 from xmlsift.documents import roles
 from xmlsift.text import marks
 
+BLOCK = cy.declare(cy.int, roles.BLOCK)
 NOTE = cy.declare(cy.int, roles.NOTE)
 SENTENCE = cy.declare(cy.int, marks.SENTENCE)
 INLINE = cy.declare(cy.int, marks.INLINE)
@@ -31,7 +32,11 @@ def mark_inline_phrases(
             outer -= 1
         if outer == 0 or elements[elements[outer].parent].own_text < min_sibling_text:
             continue
-        if is_glued(text, phrase.start, elements.end) or is_glued(text, phrase.end, elements.end):
+        # The edges of the block around it are delimiters too.
+        block: cy.pointer[Element] = elements + elements[outer].parent
+        while block.flow != BLOCK and block.flow != NOTE:
+            block = elements + block.parent
+        if is_glued(text, phrase.start, block) or is_glued(text, phrase.end, block):
             continue
         for at in range(phrase.first, phrase.stop):
             opens: cy.bint = at == phrase.first or tokens[at].marks & SENTENCE != 0
@@ -46,5 +51,5 @@ def is_wrapper(parent: cy.pointer[Element], child: cy.pointer[Element]) -> cy.bi
 
 @cy.cfunc
 @cy.inline
-def is_glued(text: cy.p_uint, at: cy.int, length: cy.int) -> cy.int:
-    return 0 < at < length and class_of(text[at - 1]) == LETTER and class_of(text[at]) == LETTER
+def is_glued(text: cy.p_uint, at: cy.int, block: cy.pointer[Element]) -> cy.int:
+    return block.start < at < block.end and class_of(text[at - 1]) == LETTER and class_of(text[at]) == LETTER

@@ -94,6 +94,7 @@ class Tokenizer:
         return self.tokens
 
     @cy.cfunc
+    @cy.exceptval(-1, check=True)
     def read(self, at: cy.int, end: cy.int, language: cy.int, place: cy.int) -> cy.int:
         text: cy.p_uint = self.text
         while at < end:
@@ -141,6 +142,7 @@ class Tokenizer:
 
     @cy.cfunc
     @cy.inline
+    @cy.exceptval(check=False)
     def read_ascii(self, at: cy.int, end: cy.int) -> cy.int:
         text: cy.p_uint = self.text
         length: cy.int = self.length
@@ -153,6 +155,7 @@ class Tokenizer:
         return at
 
     @cy.cfunc
+    @cy.exceptval(check=False)
     def read_character(self, at: cy.int) -> cy.int:
         code: cy.uint = self.text[at]
         if self.length < LONGEST_KEY:
@@ -167,6 +170,7 @@ class Tokenizer:
 
     @cy.cfunc
     @cy.inline
+    @cy.exceptval(-1, check=True)
     def close(self) -> cy.int:
         if self.is_open:
             self.is_open = False

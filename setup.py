@@ -9,7 +9,7 @@ from setuptools import Extension, setup
 SOURCE = Path("src")
 CORES = os.cpu_count() or 1
 # Fused multiply-add would make scores differ between processors.
-FLAGS = [] if os.name == "nt" else ["-O2", "-g0", "-ffp-contract=off"]
+FLAGS = [] if os.name == "nt" else ["-O3", "-g0", "-ffp-contract=off"]
 
 kernels = [
     Extension(".".join(path.relative_to(SOURCE).with_suffix("").parts), [str(path)], extra_compile_args=FLAGS)

@@ -1,4 +1,4 @@
-"""Other engines, each set up as its own documentation advises. `python peers.py NAME FOLDER INDEX` builds one."""
+"""Other engines, each set up as its own documentation advises. speed.py runs this file to build their indexes."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -135,6 +135,21 @@ def bm25s_batches(target: Path) -> Callable[[list[str], int], Callable[[], objec
     return prepare
 
 
+def serve_tantivy(target: Path, port: int) -> None:
+    """The least that a server on tantivy must do: search, and return the stored ids and text."""
+    import uvicorn
+    from fastapi import FastAPI
+    from fastapi.responses import JSONResponse
+
+    app, search = FastAPI(), tantivy_queries(target, pairs=True, fetch=True)
+
+    @app.get("/api/search")
+    def answer(q: str, k: int = 10, fields: str = "doc,path,text") -> JSONResponse:
+        return JSONResponse({"hits": [{name: hit[name][0] for name in fields.split(",")} for hit in search(q, k)]})
+
+    uvicorn.run(app, port=port, log_level="error")
+
+
 BUILDERS: dict[str, Callable[[Path, Path], None]] = {
     "tantivy, elements": lambda folder, target: build_tantivy(folder, target, elements=True),
     "tantivy, articles": lambda folder, target: build_tantivy(folder, target, elements=False),
@@ -144,4 +159,7 @@ BUILDERS: dict[str, Callable[[Path, Path], None]] = {
 }
 
 if __name__ == "__main__":
-    BUILDERS[sys.argv[1]](Path(sys.argv[2]), Path(sys.argv[3]))
+    if sys.argv[1] == "serve":
+        serve_tantivy(Path(sys.argv[2]), int(sys.argv[3]))
+    else:
+        BUILDERS[sys.argv[1]](Path(sys.argv[2]), Path(sys.argv[3]))

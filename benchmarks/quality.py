@@ -107,7 +107,7 @@ def peer(name, unit):
     for doc in index:
         text = index.text(doc)
         for start, end in pieces(text, unit):
-            writer.add_document(tantivy.Document(row=len(places), text=text.render(start, end)[0]))
+            writer.add_document(tantivy.Document(row=len(places), text=text.document.text[start:end]))
             places.append((doc, start, end - start))
     writer.commit()
     engine.reload()
@@ -120,7 +120,9 @@ def peer(name, unit):
             (tantivy.Occur.Should, tantivy.Query.term_query(schema, "text", term, "freq"))
             for term in chain.analyze(query)
         ]
-        hits = searcher.search(tantivy.Query.boolean_query(terms), 3 * k).hits
+        hits = searcher.search(
+            tantivy.Query.boolean_query([(tantivy.Occur.Should, term) for term in terms]), 3 * k
+        ).hits
         found = [places[searcher.doc(address)["row"][0]] for _, address in hits]
         docs, offsets, lengths = zip(*found, strict=True) if found else ((), (), ())
         run.rankings[topic.id] = shape(Ranking(docs, [score for score, _ in hits], offsets, lengths), "focused", k)
@@ -137,11 +139,11 @@ def row(*cells):
 
 
 def comparison():
-    row("set", "measures", "context", "bm25", "cosine", "tantivy")
+    row("set", "measures", "context", "bm25", "tantivy")
     units = {"inex": [(), ("article", "sec", "p")], "evidence": [("p",), "sentences"]}
     for name, (measures, _, _) in TASKS.items():
         theirs = (peer(name, unit) for unit in units.get(name, [("p",) if name in XQUAD else ()]))
-        row(name, " / ".join(measures), *(ours(name, model=model) for model in ("context", "bm25", "cosine")), *theirs)
+        row(name, " / ".join(measures), ours(name), "" if name == "evidence" else ours(name, model="bm25"), *theirs)
 
 
 def ingredients():

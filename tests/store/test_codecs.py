@@ -73,6 +73,7 @@ def test_postings_turn_back_into_the_sequence_of_terms(seed):
         "word_starts": starts,
         "position_bits": bits,
         "marks": marks,
+        "aliases": np.empty((2, 0), np.uint64),
         "unit_starts": starts,
         "units": table_of(np.zeros((0, 8))),
     }

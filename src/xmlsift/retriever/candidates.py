@@ -73,7 +73,7 @@ class Candidates:
         structure, max_chars = self._structure, self._options.max_chars or 0
         collection = structure.snapshot.collection
         if self.kind is Kind.UNIT:
-            return collection.units(docs, self.unit == "article", max_chars)
+            return structure.snapshot.units.spans(docs, self.unit == "article", max_chars)
         if self.kind is Kind.TAGGED:
             spans = structure.elements(*self.tags).within(docs)
         elif self.kind is Kind.FRAGMENT:

@@ -11,8 +11,6 @@ from functools import lru_cache
 from itertools import pairwise
 from math import expm1, log
 
-import numpy as np
-
 from xmlsift.retriever.kernels.bm25 import Weights
 from xmlsift.retriever.kernels.collector import Collector
 from xmlsift.retriever.kernels.evidence import Evidence, Shape
@@ -21,6 +19,7 @@ from xmlsift.retriever.phrase_rsv import query_pairs
 from xmlsift.retriever.request import Request
 from xmlsift.retriever.scoring import Contribution, article_idfs, idf, offer_articles
 from xmlsift.store.kernels.collection import Postings
+from xmlsift.store.segment import Ints
 
 
 @lru_cache(64)
@@ -53,21 +52,18 @@ def _hit_idf(postings: Postings, stretches: float) -> float:
 
 
 class Context:
+    _deep_docs: Ints
+
     def __init__(self, request: Request) -> None:
         self._request, options, snapshot = request, request.options, request.structure.snapshot
         terms, share = request.query.terms, options.phrase_weight or 0.0
         # Words keep a trace of weight even at w = 1, since they choose the articles to search for pairs.
         word_share, stretches = max(1 - share, 1e-9), snapshot.catalog.words / options.hit_words
-        self._idfs = [
-            word_share * weight * _mean_tf(term.postings) ** options.burstiness
-            for term, weight in zip(terms, article_idfs(terms, snapshot.documents), strict=True)
-        ]
-        hit_idfs = [
-            word_share * term.weight * sum(_hit_idf(part, stretches) for part in term.parts or (term.postings,))
-            if term.kind == "word"
-            else 0.0
-            for term in terms
-        ]
+        self._idfs, hit_idfs = article_idfs(terms, snapshot.documents), []
+        for row, term in enumerate(terms):
+            self._idfs[row] *= word_share * _mean_tf(term.postings) ** options.burstiness
+            idfs = [_hit_idf(part, stretches) for part in term.parts or (term.postings,)]
+            hit_idfs.append(word_share * term.weight * sum(idfs) if term.kind == "word" else 0.0)
         self._pairs = [*self._near_pairs(share * options.near_weight), *self._phrase_pairs(share * options.mfs_weight)]
         self._article, shape = _weights_and_shape(options)
         self._context: float = shape.context
@@ -83,7 +79,6 @@ class Context:
             snapshot.mean_length,
             shape,
         )
-        self._deep_docs = np.empty(0, np.int64)
 
     def _near_pairs(self, weight: float) -> list[tuple[int, int, float, bool]]:
         """Neighbours in the query, wherever they stand close together, in either order."""
@@ -99,7 +94,7 @@ class Context:
         words = [table.word(term.key) for term in query.terms]
         return [
             (first, second, weight * closeness * log(1 + snapshot.documents / support), False)
-            for (first, second), closeness in query_pairs([query.sequence], self._request.options).items()
+            for (first, second), closeness in query_pairs((tuple(query.sequence),), self._request.options).items()
             if first != second and (support := table.support(words[first], words[second]))
         ]
 
@@ -113,7 +108,7 @@ class Context:
         docs = roots[:, 0] >> 32
         self._deep_docs = docs[:depth]
         self._evidence.collect(candidates.within(docs[:depth]), collector, False, candidates.unmatched_spans)
-        if candidates.takes_articles:
+        if candidates.takes_articles and depth < len(docs):
             return collector.offer_spans(roots[depth:], self._context * scores[depth:])
         while depth < len(docs) and self._context * scores[depth] >= collector.threshold:
             self._evidence.collect(

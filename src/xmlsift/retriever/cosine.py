@@ -12,14 +12,14 @@ from xmlsift.retriever.word_rsv import WordRsv
 class Cosine:
     def __init__(self, request: Request) -> None:
         self._request, query = request, request.query
-        phrases = [phrase for phrase in query.quoted or [query.sequence] if len(phrase) > 1]
+        phrases = tuple(tuple(phrase) for phrase in query.quoted or [query.sequence] if len(phrase) > 1)
         self._weight = request.options.phrase_weight
         if self._weight is None:
             distinct, in_phrases = (sum(term.kind == "word" for term in query.terms), len(set().union(*phrases)))
             self._weight = in_phrases / max(distinct + in_phrases, 1)
         self._words = WordRsv(query.terms, request.structure)
         self._phrases = PhraseRsv(
-            query.terms, query_pairs(phrases if self._weight else [], request.options), request.structure
+            query.terms, query_pairs(phrases if self._weight else (), request.options), request.structure
         )
         self._scales = (0.0, 0.0)
 

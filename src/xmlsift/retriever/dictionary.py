@@ -2,27 +2,18 @@
 
 from collections import Counter
 from functools import cached_property
-from math import log1p
-from typing import NamedTuple
 
 import numpy as np
 
 from xmlsift.errors import XmlsiftError
 from xmlsift.languages import ENGLISH, LANGUAGES
 from xmlsift.retriever.kernels.combine import any_of
+from xmlsift.retriever.kernels.lookup import Entry, look_up
 from xmlsift.retriever.kernels.spelling import starting_with, within_edits
 from xmlsift.store.kernels.collection import Postings
 from xmlsift.store.segment import Segment
 from xmlsift.store.snapshot import Snapshot
-from xmlsift.text.terms import Analyzer, analyzer, changed_analyzers, fold
-
-
-class Entry(NamedTuple):
-    """What a word leads to."""
-
-    postings: Postings
-    key: int  # of its most frequent term
-    is_stop: bool
+from xmlsift.text.terms import analyzer, changed_analyzers, fold
 
 
 class Forms:
@@ -48,7 +39,6 @@ class Dictionary:
         self._snapshot, self._postings = snapshot, snapshot.collection.postings
         codes = {code for segment in snapshot.segments for code in segment.analyzers}
         self._analyzers = [analyzer(number) for number in sorted(map(LANGUAGES.index, codes))] or [analyzer(ENGLISH)]
-        self._is_english = [each.language for each in self._analyzers] == [ENGLISH]
         for number, segment in enumerate(snapshot.segments):
             for code in changed_analyzers(segment.analyzers):
                 self._check_analysis(self.forms[number], LANGUAGES.index(code))
@@ -67,46 +57,7 @@ class Dictionary:
         return [Forms(segment) for segment in self._snapshot.segments]
 
     def look_up(self, forms: list[str]) -> dict[str, Entry]:
-        """Stop words are those of the language in which the words, taken together, are most at home."""
-        if self._is_english:
-            keys = self._analyzers[0].keys(forms).tolist()
-            return {form: Entry(self._postings(key), key, key & 1) for form, key in zip(forms, keys, strict=True)}
-        forms = list(dict.fromkeys(forms))
-        variants: list[dict[int, Postings]] = [{} for _ in forms]
-        likeliest, best = self._analyzers[0], 0.0
-        for each in self._analyzers:
-            evidence = 0.0
-            for found, keys in zip(variants, self._keys(forms, each), strict=True):
-                present = {key: postings for key in keys if (postings := self._postings(key)).count}
-                found.update(present)
-                evidence += log1p(sum(postings.count for postings in present.values())) if present else 0
-            if evidence > best:
-                likeliest, best = each, evidence
-        return {
-            form: Entry(
-                any_of(list(found.values())),
-                max(sorted(found), key=lambda key: found[key].count, default=0),
-                form in likeliest.stop_words,
-            )
-            for form, found in zip(forms, variants, strict=True)
-        }
-
-    def _keys(self, forms: list[str], each: Analyzer) -> list[set[int]]:
-        """The terms that each word may be in one language, with its accents or without."""
-        keys = [{key} for key in each.keys(forms).tolist()]
-        if each.language == ENGLISH:
-            return keys
-        bare = [fold(form) for form in forms]
-        if bare != forms:
-            for found, key in zip(keys, each.keys(bare).tolist(), strict=True):
-                found.add(key)
-        spellings = each.spelling_keys(bare)
-        for segment in self._snapshot.segments:
-            known, terms = segment.aliases
-            starts, ends = known.searchsorted(spellings), known.searchsorted(spellings, "right")
-            for row in np.flatnonzero(starts < ends).tolist():
-                keys[row].update(terms[starts[row] : ends[row]].tolist())
-        return keys
+        return look_up(self._snapshot.collection, forms, self._analyzers)
 
     def _any_term(self, keys: set[int]) -> Postings:
         return any_of([postings for key in sorted(keys) if (postings := self._postings(key)).count])

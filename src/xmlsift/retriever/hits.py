@@ -1,7 +1,7 @@
 """Results. A hit works its fields out when asked, so that ranking alone reads no document."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, wraps
+from functools import wraps
 from itertools import count, repeat
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar, overload
@@ -80,13 +80,15 @@ class Hit:
     def snapshot(self) -> Snapshot:
         return self._hits.snapshot
 
-    @blames_damage
     def _locate(self) -> Extent:
-        self._extent = self._hits.locator.extent(*self._span)
+        try:
+            self._extent = self._hits.locator.extent(*self._span)
+        except Exception:  # as blames_damage does, which would double the time
+            with self.snapshot.blaming_damage():
+                raise
         return self._extent
 
     @property
-    @blames_damage
     def doc(self) -> str:
         return self._hits.snapshot.doc_id(self._number)
 
@@ -97,16 +99,17 @@ class Hit:
 
     @property
     def offset(self) -> int:
-        return (self._extent or self._locate()).offset
+        return (self._extent or self._locate())[0]
 
     @property
     def length(self) -> int:
-        return (self._extent or self._locate()).length
+        return (self._extent or self._locate())[1]
 
     @property
     def path(self) -> str:
         """Of the element; for a passage or a stretch of loose text, of the smallest element around it."""
-        return self._hits.locator.path(self._number, self._extent or self._locate())
+        _, _, unit, element = self._extent or self._locate()
+        return element.path if element else self._hits.snapshot.units.path(self._number, unit)
 
     @property
     @blames_damage
@@ -174,11 +177,7 @@ class Hits(Sequence[Hit]):
 
     def __init__(self, request: Request, model: Model, spans: Spans, scores: Floats) -> None:
         self.request, self.model, self.spans, self.scores = request, model, spans, scores
-        self.snapshot = request.structure.snapshot
-
-    @cached_property
-    def locator(self) -> Locator:
-        return Locator(self.request)
+        self.snapshot, self.locator = request.structure.snapshot, Locator(request)
 
     def __len__(self) -> int:
         return len(self.scores)
@@ -227,12 +226,14 @@ class Hits(Sequence[Hit]):
         """Two rows, of offsets and of lengths: the hits' own, or those of the elements at their paths."""
         docs, locator = self.spans[:, 0] >> 32, self.locator
         if self.request.candidates.kind is Kind.UNIT:
-            rows = list(map(self.snapshot.collection.describe, docs.tolist(), self.spans[:, 2].tolist()))
+            rows = list(map(self.snapshot.units.extent, docs.tolist(), self.spans[:, 2].tolist()))
             return np.array(rows, np.int64).reshape(-1, 2).T
         result = np.empty((len(self), 2), np.int64)
         for row in docs.argsort().tolist():
-            extent = locator.extent(*self.spans[row].tolist())
-            result[row] = locator.element_extent(docs[row], extent) if elements else extent[:2]
+            offset, length, unit, element = locator.extent(*self.spans[row].tolist())
+            if elements:
+                offset, length = element[:2] if element else self.snapshot.units.extent(docs[row], unit)
+            result[row] = offset, length
         return result.T
 
     def columns(self, *fields: str) -> list[list[Any]]:

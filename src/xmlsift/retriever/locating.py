@@ -15,12 +15,14 @@ Highlights = list[tuple[int, int]]
 _TEXTS_KEPT = 16
 
 
-class Extent(NamedTuple):
+class Element(NamedTuple):
     offset: int
     length: int
-    unit: int  # the row of the element that is or holds the hit; -1 if the table of units lacks it, and then:
-    path: str = ""
-    element: tuple[int, int] = (0, 0)  # that element's offset and length
+    path: str
+
+
+# A hit's offset and length, then the element that is or holds it: a unit or, if the table lacks it, an Element.
+Extent = tuple[int, int, int, Element | None]
 
 
 class Locator:
@@ -40,15 +42,14 @@ class Locator:
         return text
 
     def extent(self, start: int, end: int, ref: int) -> Extent:
-        doc, kind, collection = start >> 32, self._request.candidates.kind, self._snapshot.collection
+        doc, kind, units = start >> 32, self._request.candidates.kind, self._snapshot.units
+        if kind is Kind.UNIT:
+            return *units.extent(doc, ref), ref, None
         if kind is Kind.FRAGMENT:
-            return Extent(*self._snapshot.segment_of(doc)[0].fragments.row(ref)[1:])
-        unit = ref
-        if kind is not Kind.UNIT:
-            unit = -1 if kind is Kind.PASSAGE else collection.find_unit(doc, start & POSITION, end & POSITION, ref)
-        if unit >= 0:
-            offset, length = collection.describe(doc, unit)
-            return Extent(offset, length, unit)
+            _, offset, length, unit = self._snapshot.segment_of(doc)[0].fragments.row(ref)
+            return offset, length, unit, None
+        if kind is Kind.TAGGED and (unit := units.find(doc, start & POSITION, end & POSITION, ref)) >= 0:
+            return *units.extent(doc, unit), unit, None
         if (start, end, ref) not in self._read:
             self._read[start, end, ref] = self._extent_from_text(start, end, ref)
         return self._read[start, end, ref]
@@ -60,16 +61,8 @@ class Locator:
             first, last = passage_extent(text, start & POSITION, end & POSITION)
         element = document.around(first, last) if is_passage else element_at(document, start, end, ref)
         row = document.elements[element]
-        whole = (int(row["start"]), int(row["end"] - row["start"]))
-        return Extent(*((first, last - first) if is_passage else whole), -1, document.path(element), whole)
-
-    def path(self, doc: int, extent: Extent) -> str:
-        snapshot = self._snapshot
-        return extent.path or snapshot.collection.path(doc, extent.unit, snapshot.segment_of(doc)[0].tag_names)
-
-    def element_extent(self, doc: int, extent: Extent) -> tuple[int, int]:
-        """The offset and length of the element at the hit's path."""
-        return extent.element if extent.unit < 0 else self._snapshot.collection.describe(doc, extent.unit)
+        whole = Element(int(row["start"]), int(row["end"] - row["start"]), document.path(element))
+        return (first, last - first, -1, whole) if is_passage else (whole.offset, whole.length, -1, whole)
 
     def render(self, doc: int, start: int, end: int) -> tuple[str, Highlights]:
         """The readable text between two offsets of a document, and where the query matches in it."""

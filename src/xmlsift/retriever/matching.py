@@ -2,21 +2,21 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 from unicodedata import category
 
 import numpy as np
 
 from xmlsift.errors import UsageError
-from xmlsift.retriever.dictionary import Dictionary, Entry
+from xmlsift.retriever.dictionary import Dictionary
 from xmlsift.retriever.kernels.combine import Matches, exact_phrase
+from xmlsift.retriever.kernels.lookup import Entry
 from xmlsift.retriever.query import Boost, Fuzzy, Group, Loose, Node, Phrase, Prefix, Within, Word, all_words
 from xmlsift.retriever.spans import Mask, Spans, holds, is_covered, occurrences
 from xmlsift.retriever.structure import Structure
 from xmlsift.store.kernels.collection import Collection, Postings
 from xmlsift.store.segment import Ints
-from xmlsift.text.kernels.characters import is_unspaced
 
 MAX_WORDS = 1024
 
@@ -99,9 +99,7 @@ class Resolver:
         if len(words) > MAX_WORDS:
             raise UsageError(f"the query has more than the limit of {MAX_WORDS} words")
         self._entries = dictionary.look_up([word.form for word in words])
-        self._is_shouted = all(word.written.isupper() for word in words)
-        self._last = words[-1] if words else None
-        self._first = words[0] if words else None
+        self._words = words
         self._keeps_stops = False
         condition = self.resolve(root)
         if words and not self.result.terms:
@@ -144,22 +142,26 @@ class Resolver:
             return words if scope.is_optional else self._phrase(node, scope._replace(scores=False))
         return self._phrase(node, scope)
 
-    def _counts(self, word: Word, entry: Entry) -> bool:
-        """A stop word counts where it is meant: `WHO report`, `vitamin a`, or a query with nothing else."""
-        if not entry.is_stop or self._keeps_stops:
+    def _is_meant(self, word: Word) -> bool:
+        """Whether a stop word counts, as in `WHO report`, `vitamin a`, or a query with nothing else."""
+        if self._keeps_stops:
             return True
-        if self._paper or (len(word.form) == 1 and word is self._first) or word.written == "I":
+        if self._paper or (len(word.form) == 1 and word is self._words[0]) or word.written == "I":
             return False
-        return (word.written.isupper() and not self._is_shouted) or (word is self._last and word.form == "a")
+        if word.written.isupper() and not all(other.written.isupper() for other in self._words):
+            return True
+        return word is self._words[-1] and word.form == "a"
 
     def _loose(self, node: Loose, scope: _Scope) -> Condition:
         found: list[Condition] = []
-        start = len(self.result.sequence)
-        for is_spaced, run in groupby(node.words, lambda word: self._paper or not is_unspaced(word.written[0])):
-            if is_spaced:
-                found += [self._word(word, scope) for word in run if self._counts(word, self._entries[word.form])]
-            else:
-                found += self._unspaced(list(run), scope)
+        unspaced, start = [], len(self.result.sequence)
+        for word in node.words:
+            if word.is_unspaced and not self._paper:
+                unspaced.append(word)
+            elif not self._entries[word.form].is_stop or self._is_meant(word):
+                found.append(self._word(word, scope))
+        if unspaced:
+            found += self._unspaced(unspaced, scope)
         if node.quoted:
             self.result.quoted.append(self.result.sequence[start:])
         return Clause(found, [], [])

@@ -93,7 +93,7 @@ class NexiPaths:
     def _elements(self, names: NodeTest, docs: Ints, is_outer: bool = False) -> Spans:
         """At either end of the main path, `*` means the elements that are fit to return, and the root."""
         if names == ("*",) and is_outer and not self._target.names[0].startswith("@"):
-            return self._structure.snapshot.collection.units(docs, by_depth=True)
+            return self._structure.snapshot.units.spans(docs, by_depth=True)
         return self._structure.elements(*names).within(docs)
 
     def _passes(self, test: Filter, spans: Spans) -> Mask:

@@ -38,7 +38,7 @@ def _parameter(default: float | None, help: str, high: float = _HUGE, low: float
     return _option(default, help, low, high)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)  # hashed by identity, which is quick; `ranking` reuses instances
 class Ranking:
     model: Model = _option("context", "The ranking model.")
     unit: Unit | None = _option(None, "What a hit is. Default: element; fragment under cosine; article under bm25.")

@@ -4,7 +4,8 @@ A fragment holds every ordered pair of words of every maximal frequent sequence 
 weight x ln(N / n) over the query's pairs that the fragment holds, where n of the N fragments hold that pair.
 """
 
-from collections.abc import Iterable
+from collections.abc import Mapping
+from functools import lru_cache
 
 import numpy as np
 
@@ -17,8 +18,12 @@ from xmlsift.store.segment import Ints
 Pair = tuple[int, int]
 
 
-def query_pairs(phrases: Iterable[list[int]], options: Ranking) -> dict[Pair, float]:
-    """Two words with d between them weigh decay ** d, and a share of that when reversed."""
+@lru_cache(64)
+def query_pairs(phrases: tuple[tuple[int, ...], ...], options: Ranking) -> Mapping[Pair, float]:
+    """Two words with d between them weigh decay ** d, and a share of that when reversed.
+
+    Words are given by their rows in the query, so all queries of one length usually share the answer.
+    """
     weights: dict[Pair, float] = {}
     for phrase in phrases:
         for at, first in enumerate(phrase):
@@ -30,7 +35,7 @@ def query_pairs(phrases: Iterable[list[int]], options: Ranking) -> dict[Pair, fl
 
 
 class PhraseRsv:
-    def __init__(self, terms: list[Term], weights: dict[Pair, float], structure: Structure) -> None:
+    def __init__(self, terms: list[Term], weights: Mapping[Pair, float], structure: Structure) -> None:
         self.pairs: list[Pair] = []
         self._places: list[Ints] = []
         self._weights: list[float] = []

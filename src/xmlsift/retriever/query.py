@@ -2,6 +2,7 @@
 
 from typing import NamedTuple, TypeAlias
 
+from xmlsift.text.kernels.characters import is_unspaced
 from xmlsift.text.kernels.tokens import split_words
 from xmlsift.text.terms import normalize
 
@@ -9,7 +10,8 @@ from xmlsift.text.terms import normalize
 class Word(NamedTuple):
     form: str  # normalised
     written: str
-    joined: bool  # nothing stands between it and the word before
+    is_unspaced: bool  # a character of a script without spaces
+    joined: bool  # such a character, straight after another
 
 
 class Loose(NamedTuple):
@@ -59,8 +61,12 @@ Node: TypeAlias = Loose | Phrase | Prefix | Fuzzy | Within | Boost | Group
 def words_of(text: str) -> list[Word]:
     words, previous = [], -1
     for form, start, end in split_words(text):
-        words.append(Word(form if form.isascii() else normalize(form), text[start:end], start == previous))
-        previous = end
+        if form.isascii():
+            words.append(Word(form, text[start:end], False, False))
+        else:
+            unspaced = is_unspaced(form[0])
+            words.append(Word(normalize(form), text[start:end], unspaced, unspaced and start == previous))
+            previous = end if unspaced else -1
     return words
 
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xmlsift.store.columns import Strings, string_arrays
+from xmlsift.store.columns import string_arrays
 from xmlsift.store.files import ArrayFile, Compressed, FileRef, write_file
+from xmlsift.store.kernels.strings import Strings
 
 DELETED = -1
 
@@ -36,7 +37,7 @@ def write_catalog(
     arrays = {
         "ranks": ranks,
         "order": order,
-        "renamed": np.array(sorted(renamed), np.int32),
+        "renamed": np.array(sorted(renamed), np.uint64),
         **string_arrays("ids", (renamed[doc] for doc in sorted(renamed))),
         "doc_files": doc_files,
         **string_arrays("paths", files.paths),
@@ -55,14 +56,7 @@ class Catalog:
         self.doc_files: NDArray[np.int32] = self.file["doc_files"]
         self.paths = Strings(self.file, "paths")
         self.words: int = self.file.facts["words"]
-        self._renamed, self._ids = self.file["renamed"], Strings(self.file, "ids")
-
-    def new_id(self, doc: int) -> str | None:
-        """The document's id, if that is not simply its name."""
-        if not len(self._renamed):
-            return None
-        row = int(self._renamed.searchsorted(doc))
-        return self._ids[row] if row < len(self._renamed) and self._renamed[row] == doc else None
+        self.renamed, self.new_ids = self.file["renamed"], Strings(self.file, "ids")
 
     def files(self) -> FileTable:
         relatives = Strings(self.file, "relatives").all()

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from xmlsift.errors import DamagedIndexError
 from xmlsift.store.files import compress, decompress
+from xmlsift.store.kernels.bits import pack_table
 
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -19,23 +20,7 @@ def offsets_of(sizes: Any, dtype: type = np.int64) -> NDArray[Any]:
 
 def string_arrays(name: str, strings: Iterable[str]) -> dict[str, Any]:
     data = np.frombuffer("\0".join([*strings, ""]).encode(errors="surrogateescape"), np.uint8)
-    ends = np.flatnonzero(data == 0) + 1
-    return {name: data, f"{name}.ends": ends.astype(np.min_scalar_type(len(data)))}
-
-
-class Strings:
-    def __init__(self, arrays: Arrays, name: str) -> None:
-        self._data, self._ends = arrays[name].data, arrays[f"{name}.ends"].data
-
-    def __getitem__(self, row: int) -> str:
-        try:
-            start, end = self._ends[row - 1] if row else 0, self._ends[row]
-        except IndexError:
-            raise DamagedIndexError from None
-        return str(self._data[start : end - 1], "utf-8", "surrogateescape")
-
-    def all(self) -> list[str]:
-        return str(self._data, "utf-8", "surrogateescape").split("\0")[:-1]
+    return {name: data, f"{name}.starts": pack_table(np.append(0, np.flatnonzero(data == 0) + 1)[:, None])}
 
 
 class BlockWriter:

@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 
 from xmlsift.documents.naming import Origin
 from xmlsift.errors import DamagedIndexError
-from xmlsift.store.columns import Blocks, BlockWriter, Strings, offsets_of, string_arrays
+from xmlsift.store.columns import Blocks, BlockWriter, offsets_of, string_arrays
 from xmlsift.store.files import ArrayFile, Compressed, FileRef, write_file
 from xmlsift.store.kernels.bits import Table, pack_table
 from xmlsift.store.kernels.inversion import invert
 from xmlsift.store.kernels.lists import read_lists, write_lists
 from xmlsift.store.kernels.postings import SegmentReader
+from xmlsift.store.kernels.strings import Strings
 from xmlsift.text import marks as word_marks
 
 Ints = NDArray[np.int64]
@@ -120,7 +121,6 @@ class Segment:
         self.names = Strings(self.file, "names")
         self.word_starts = self.file["word_starts"]
         self.keys: Keys = self.file["keys"]
-        self.aliases: Keys = self.file["aliases"]
         self.analyzers: dict[str, str] = self.file.facts["analyzers"]
 
     @cached_property

@@ -1,7 +1,7 @@
 """An index as it stood at one moment. Later writes do not change it."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import accumulate
@@ -15,6 +15,8 @@ from xmlsift.store.catalog import Catalog
 from xmlsift.store.derived import Derived, PhraseList
 from xmlsift.store.files import ArrayFile
 from xmlsift.store.kernels.collection import Collection
+from xmlsift.store.kernels.strings import Ids
+from xmlsift.store.kernels.units import Units
 from xmlsift.store.manifest import Manifest, read_manifest
 from xmlsift.store.segment import Ints, Segment
 
@@ -26,8 +28,11 @@ class Snapshot:
         self.derived = [Derived(folder, ref) for ref in manifest.derived]
         self.phrases = PhraseList(folder, manifest.phrases) if manifest.phrases else None
         self.catalog = Catalog(folder, manifest.catalog)
-        self.collection = Collection([segment.reader for segment in self.segments], self.catalog.ranks)
         self.documents = len(self.catalog.order)
+        self.collection = Collection([segment.reader for segment in self.segments], self.catalog.ranks, self.documents)
+        self.units = Units(self.collection, self.segments)
+        names = [segment.names for segment in self.segments]
+        self.doc_id: Callable[[int], str] = Ids(self.collection, names, self.catalog.renamed, self.catalog.new_ids).of
         self.mean_length = max(self.catalog.words, 1) / max(self.documents, 1)
 
     @classmethod
@@ -66,10 +71,6 @@ class Snapshot:
     def segment_of(self, doc: int) -> tuple[Segment, int]:
         number, local = self.collection.locate(doc)
         return self.segments[number], local
-
-    def doc_id(self, doc: int) -> str:
-        number, local = self.collection.locate(doc)
-        return self.catalog.new_id(doc) or self.segments[number].names[local]
 
     def find(self, doc_id: str) -> int | None:
         order = self.catalog.order.data

@@ -11,7 +11,7 @@ import Stemmer
 from numpy.typing import NDArray
 
 from xmlsift.languages import ENGLISH, LANGUAGES, UNDETERMINED, listed_stop_words
-from xmlsift.text.kernels.keys import term_key, term_keys
+from xmlsift.text.kernels.keys import term_keys
 
 # Vowel points and stretching in Hebrew and Arabic, which most writers leave out.
 _POINTS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0640\u064b-\u065f\u0670]")
@@ -53,23 +53,22 @@ class Analyzer:
         self.language = language
         self.stop_words = frozenset(map(normalize, listed_stop_words(language)))
         self._stemmer = None if language == UNDETERMINED else Stemmer.Stemmer(LANGUAGES[language], 0)
+        # Stemmers need accents, except the English one, which would take "résumé" for no form of "resume".
+        self.needs_accents = language != ENGLISH
         self._lock = threading.Lock()
 
     def stems(self, words: list[str]) -> list[str]:
-        # Stemmers need accents, except the English one, which would take "résumé" for no form of "resume".
-        if self.language == ENGLISH:
+        if not self.needs_accents and not "".join(words).isascii():
             words = [word if word.isascii() else fold(word) for word in words]
         if self._stemmer is not None:
             with self._lock:
                 words = self._stemmer.stemWords(words)
-        return words if self.language == ENGLISH else fold("\n".join(words)).split("\n")[: len(words)]
+        if self.needs_accents and not (lines := "\n".join(words)).isascii():
+            return fold(lines).split("\n")
+        return words
 
     def keys(self, words: list[str]) -> NDArray[np.uint64]:
         return term_keys(words, self.stems(words), self.language, self.stop_words)
-
-    def key(self, word: str) -> int:
-        stop = word in self.stop_words
-        return int(term_key(word if stop else self.stems([word])[0], self.language, stop))
 
     def spelling_keys(self, words: list[str]) -> NDArray[np.uint64]:
         """Keys of the words themselves, less accents: they lead from `creee` to the term of `créée`."""

@@ -6,6 +6,9 @@ from cython.cimports.xmlsift.kernels.buffers import Buffer
 from cython.cimports.xmlsift.retriever.kernels.collector import Collector
 from cython.cimports.xmlsift.store.kernels.collection import Collection, Postings
 
+# Added to every score, so that a document with a term is told from one without whatever the weights.
+MATCHED = cy.declare(cy.double, 1e-200)
+
 
 @cy.cclass
 class Weights:
@@ -14,8 +17,9 @@ class Weights:
     def __init__(
         self, k1: float, b: float, heading: float = 1, title: float = 1, minor: float = 1, inline: float = 0
     ) -> None:
-        self.k1, self.b, self.inline = k1, b, inline
-        self.zones[0], self.zones[1], self.zones[2], self.zones[3] = 1, heading, title, minor
+        self.k1, self.b = k1, b
+        self.zones = [1, heading, title, minor]
+        self.extras = [heading - 1, title - 1, minor - 1, inline]
 
 
 def collect_articles(
@@ -29,27 +33,37 @@ def collect_articles(
     collector: Collector,
 ) -> None:
     """Offers each article that holds a term, if `allowed` is None or allows it, as the span of its root."""
-    documents: cy.int = collection.count
+    documents: int64_t = collection.count
     memory: Buffer = Buffer.__new__(Buffer)
-    scores = cy.cast(cy.p_double, memory.reserve(12 * cy.cast(int64_t, documents) + 4))
-    matched = cy.cast(cy.p_int, scores + documents)
-    memory.zeros(8 * cy.cast(int64_t, documents))
-    count: cy.int = 0
-    per_word: cy.double = 1 / mean_length
+    scores = cy.cast(cy.p_double, memory.zeros(8 * documents))
     for number in range(len(terms)):
-        postings: Postings = terms[number]
-        idf: cy.double = idfs[number]
-        posting: cy.pointer[Posting]
-        for posting in postings.entries[: postings.count]:
-            matched[count] = posting.doc
-            count += scores[posting.doc] == 0
-            score: cy.double = idf * saturation(
-                article_tf(weights, posting), weights.k1, weights.b, posting.length * per_word
-            )
-            # Never 0, so that a document is listed once whatever the weights.
-            scores[posting.doc] += score if score > 0 else 1e-300
+        add_term(terms[number], idfs[number], weights, collection.lengths(), 1 / mean_length, scores)
     is_filtered: cy.bint = allowed is not None
-    for i in range(documents if unmatched_too else count):
-        doc: int64_t = i if unmatched_too else matched[i]
-        if scores[doc] >= collector.threshold and (not is_filtered or allowed[doc]):
+    lowest: cy.double = 0 if unmatched_too else MATCHED
+    threshold: cy.double = lowest
+    for doc in range(documents):
+        if scores[doc] >= threshold and collection.ranks[doc] >= 0 and (not is_filtered or allowed[doc]):
             collector.offer(scores[doc], doc << 32, doc + 1 << 32, 0)
+            threshold = max(lowest, collector.threshold)
+
+
+@cy.cfunc
+def add_term(
+    postings: Postings, idf: cy.double, weights: Weights, lengths: cy.p_float, per_word: cy.double, scores: cy.p_double
+) -> cy.int:
+    """A block at a time, in loops simple enough for the compiler to vectorise."""
+    tfs = cy.declare(cy.double[256])
+    relative = cy.declare(cy.double[256])
+    k1, b, matched = weights.k1, weights.b, MATCHED
+    for first in range(0, postings.size, 256):
+        count: cy.int = min(256, postings.size - first)
+        docs: cy.p_int = postings.doc_numbers + first
+        counts: cy.p_int = postings.counts + first
+        for i in range(count):
+            tfs[i], relative[i] = counts[i], lengths[docs[i]] * per_word
+        postings.add_zones(first, first + count, weights.extras, tfs)
+        for i in range(count):
+            tfs[i] = idf * saturation(tfs[i], k1, b, relative[i]) + matched
+        for i in range(count):
+            scores[docs[i]] += tfs[i]
+    return 0

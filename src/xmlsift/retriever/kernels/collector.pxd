@@ -24,3 +24,4 @@ cdef class Collector:
     cdef int _keep(self, Scored* hit) except -1
     cdef int propose(self, double score, const int64_t* span) except -1
     cdef int choose(self, double cap) except -1
+    cdef Buffer order(self)

@@ -8,6 +8,10 @@ from cython.cimports.libc.string import memcpy
 
 from xmlsift.errors import DamagedIndexError
 
+new_array = cy.declare(object, np.ndarray)
+INTEGERS = cy.declare(object, np.dtype(np.int64))
+FLOATS = cy.declare(object, np.dtype(np.float64))
+
 
 @cy.cfunc
 @cy.inline
@@ -143,23 +147,27 @@ class Collector:
     def ranked(self) -> tuple[np.ndarray, np.ndarray]:
         """The spans, best first, and their scores."""
         count: int64_t = self.count
-        key_array, span_array, score_array = (
-            np.empty(count, np.uint64),
-            np.empty((count, 3), np.int64),
-            np.empty(count),
-        )
-        keys: uint64_t[::1] = key_array
+        rows: Buffer = Buffer.__new__(Buffer)
+        spans = cy.cast(cy.pointer[int64_t], rows.extend(32 * count))
+        scores = cy.cast(cy.p_double, spans + 3 * count)
+        order: Buffer = self.order()
         for i in range(count):
-            keys[i] = ~self.best[i].key
-        order: cy.Py_ssize_t[::1] = key_array.argsort()
-        for i in range(1, count):
+            hit: cy.pointer[Scored] = self.best + cy.cast(cy.p_int, order.data)[i]
+            spans[3 * i], spans[3 * i + 1], spans[3 * i + 2], scores[i] = hit.start, hit.end, hit.ref, score_of(hit.key)
+        return new_array((count, 3), INTEGERS, rows), new_array(count, FLOATS, rows, 24 * count)
+
+    def order(self):
+        """The rows of `best`, best first. numpy sorts many of them by key; the rest is done by insertion."""
+        result: Buffer = Buffer.__new__(Buffer)
+        order = cy.cast(cy.p_int, result.extend(4 * self.count))
+        for i in range(self.count):
+            order[i] = self.count - 1 - i  # a heap has its best hits last
+        if self.count > 40:
+            keys = new_array(self.count, np.uint64, self.memory, 0, cy.sizeof(Scored))
+            np.frombuffer(result, np.intc)[::-1] = keys.argsort()
+        for i in range(1, self.count):
             at: int64_t = i
             while at and is_better(self.best + order[at], self.best + order[at - 1]):
                 order[at], order[at - 1] = order[at - 1], order[at]
                 at -= 1
-        spans: int64_t[:, ::1] = span_array
-        scores: cy.double[::1] = score_array
-        for i in range(count):
-            hit: cy.pointer[Scored] = self.best + order[i]
-            spans[i, 0], spans[i, 1], spans[i, 2], scores[i] = hit.start, hit.end, hit.ref, score_of(hit.key)
-        return span_array, score_array
+        return result

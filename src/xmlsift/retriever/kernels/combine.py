@@ -2,21 +2,19 @@
 
 import cython as cy
 import numpy as np
+from cython.cimports.libc.limits import INT_MAX
 from cython.cimports.libc.stdint import int64_t
 from cython.cimports.libc.stdlib import qsort
+from cython.cimports.libc.string import memset
 from cython.cimports.xmlsift.kernels.buffers import Buffer
 from cython.cimports.xmlsift.store.kernels.collection import Collection, Postings
-from cython.cimports.xmlsift.store.kernels.postings import Marks, Posting, marks_at
+from cython.cimports.xmlsift.store.kernels.postings import Marks, marks_at
 
-from xmlsift.documents import roles
 from xmlsift.errors import DamagedIndexError
 from xmlsift.text import marks as word_marks
 
 BLOCK = cy.declare(cy.int, word_marks.BLOCK)
 ZONE_SHIFT = cy.declare(cy.int, word_marks.ZONE_SHIFT)
-HEADING_ZONE = cy.declare(cy.int, roles.HEADING_ZONE)
-TITLE_ZONE = cy.declare(cy.int, roles.TITLE_ZONE)
-MINOR_ZONE = cy.declare(cy.int, roles.MINOR_ZONE)
 
 
 @cy.cfunc
@@ -29,49 +27,68 @@ def ascending(one: cy.p_const_void, other: cy.p_const_void) -> cy.int:
 @cy.final
 @cy.cclass
 class Either(Postings):
-    """Two terms as one. A posting's `source` and `place` are its rows in the two, or -1."""
+    """Two terms as one."""
 
     left: Postings
     right: Postings
+    lefts: cy.p_int  # how many rows of `left` come before each row
+    rights: cy.p_int
 
     def __init__(self, left: Postings, right: Postings) -> None:
         self.left, self.right = left, right
-        rows: Buffer = Buffer()
-        out = cy.cast(cy.pointer[Posting], rows.reserve((left.count + right.count) * cy.sizeof(Posting)))
+        most: int64_t = cy.cast(int64_t, left.size) + right.size
+        self.allocate(left.collection, most, 8 * (most + 1))
+        self.lefts = cy.cast(cy.p_int, self.memory.data)
+        self.rights = self.lefts + most + 1
         i: cy.int = 0
         j: cy.int = 0
-        while i < left.count or j < right.count:
-            in_left: cy.bint = j == right.count or (i < left.count and left.entries[i].doc <= right.entries[j].doc)
-            in_right: cy.bint = not in_left or (j < right.count and left.entries[i].doc == right.entries[j].doc)
-            out[0] = left.entries[i] if in_left else right.entries[j]
-            if in_left and in_right:
-                other: cy.pointer[Posting] = right.entries + j
-                if cy.cast(int64_t, out.count) + other.count > 1 << 30:
-                    raise DamagedIndexError
-                out.count += other.count
-                out.heading += other.heading
-                out.title += other.title
-                out.minor += other.minor
-                out.inline += other.inline
-            out.source, out.place = i if in_left else -1, j if in_right else -1
-            i, j, out = i + in_left, j + in_right, out + 1
-            rows.size += cy.sizeof(Posting)
-        self.seal(rows)
+        row: cy.int = 0
+        while i < left.size or j < right.size:
+            one: cy.int = left.doc_numbers[i] if i < left.size else INT_MAX
+            other: cy.int = right.doc_numbers[j] if j < right.size else INT_MAX
+            count: cy.int = (left.counts[i] if one <= other else 0) + (right.counts[j] if other <= one else 0)
+            if count > 1 << 29:
+                raise DamagedIndexError
+            self.doc_numbers[row], self.counts[row], self.lefts[row], self.rights[row] = min(one, other), count, i, j
+            i, j, row = i + (one <= other), j + (other <= one), row + 1
+        self.lefts[row], self.rights[row] = i, j
+        self.seal(row)
 
     @cy.cfunc
     @cy.exceptval(-1, check=False)
-    def read_positions(self, posting: cy.pointer[Posting], out: cy.p_int) -> cy.int:
-        if posting.source < 0:
-            return self.right.read_positions(self.right.entries + posting.place, out)
-        self.left.read_positions(self.left.entries + posting.source, out)
-        if posting.place >= 0:
-            rest: cy.p_int = out + self.left.entries[posting.source].count
-            self.right.read_positions(self.right.entries + posting.place, rest)
-            qsort(out, posting.count, 4, ascending)
+    def add_zones(self, first: cy.int, stop: cy.int, extras: cy.p_const_double, tfs: cy.p_double) -> cy.int:
+        if extras[0] or extras[1] or extras[2] or extras[3]:
+            add_side(self.left, self.lefts + first, stop - first, extras, tfs)
+            add_side(self.right, self.rights + first, stop - first, extras, tfs)
+        return 0
+
+    @cy.cfunc
+    @cy.exceptval(-1, check=False)
+    def read_positions(self, row: cy.int, out: cy.p_int) -> cy.int:
+        taken: cy.int = 0
+        if self.lefts[row] < self.lefts[row + 1]:
+            self.left.read_positions(self.lefts[row], out)
+            taken = self.left.counts[self.lefts[row]]
+        if self.rights[row] < self.rights[row + 1]:
+            self.right.read_positions(self.rights[row], out + taken)
+            if taken:
+                qsort(out, self.counts[row], 4, ascending)
         return 0
 
 
+@cy.cfunc
+def add_side(side: Postings, before: cy.p_int, count: cy.int, extras: cy.p_const_double, tfs: cy.p_double) -> cy.int:
+    if before[0] < before[count]:
+        memory: Buffer = Buffer.__new__(Buffer)
+        own = cy.cast(cy.p_double, memory.zeros(8 * (count + 1)))
+        side.add_zones(before[0], before[count], extras, own)
+        for i in range(count):
+            tfs[i] += own[before[i] - before[0]] * (before[i + 1] - before[i])
+    return 0
+
+
 def any_of(terms: list) -> Postings:
+    """Each of the terms must occur somewhere."""
     if len(terms) <= 1:
         return terms[0] if terms else Postings()
     return Either(any_of(terms[: len(terms) // 2]), any_of(terms[len(terms) // 2 :]))
@@ -85,14 +102,19 @@ class Matches(Postings):
     firsts = cy.declare(object, visibility="readonly")
     lasts = cy.declare(object, visibility="readonly")
     kept: cy.const[int64_t][::1]
+    starts: cy.p_int  # of each row's runs in `kept`
+    zones: cy.p_int  # four counts a row
 
     def __init__(self, collection: Collection, firsts: np.ndarray, lasts: np.ndarray) -> None:
-        self.firsts, self.lasts = np.array(firsts, np.int64), np.array(lasts, np.int64)
-        first: int64_t[::1] = self.firsts
-        last: int64_t[::1] = self.lasts
-        rows: Buffer = Buffer()
+        firsts, lasts = np.array(firsts, np.int64), np.array(lasts, np.int64)
+        first: int64_t[::1] = firsts
+        last: int64_t[::1] = lasts
+        most: int64_t = min(first.shape[0], collection.count)
+        self.allocate(collection, most, 20 * most)
+        self.starts = cy.cast(cy.p_int, memset(self.memory.data, 0, self.memory.size))
+        self.zones = self.starts + most
         marks = cy.declare(Marks)
-        posting: cy.pointer[Posting] = cy.NULL
+        row: cy.int = -1
         count: cy.Py_ssize_t = 0
         for i in range(first.shape[0]):
             doc: int64_t = first[i] >> 32
@@ -100,31 +122,36 @@ class Matches(Postings):
                 collection.marks_of(doc, cy.address(marks))
             start: int64_t = first[i] - (doc << 32)
             at: int64_t = last[i] - (doc << 32)
-            if not start <= at < marks.length:
+            if not start <= at < marks.length or (row >= 0 and doc < self.doc_numbers[row]):
                 raise DamagedIndexError
             while at > start and not marks_at(marks, at) & BLOCK:
                 at -= 1
-            if at > start:
+            if at > start or collection.ranks[doc] < 0:
                 continue
-            if posting == cy.NULL or posting.doc != doc:
-                posting = cy.cast(cy.pointer[Posting], rows.zeros(cy.sizeof(Posting)))
-                posting.doc, posting.length, posting.place = doc, marks.length, count
-            zone: cy.int = marks_at(marks, start) >> ZONE_SHIFT
-            posting.count += 1
-            posting.heading += zone == HEADING_ZONE
-            posting.title += zone == TITLE_ZONE
-            posting.minor += zone == MINOR_ZONE
+            if row < 0 or self.doc_numbers[row] != doc:
+                row += 1
+                self.doc_numbers[row], self.starts[row] = doc, count
+            self.counts[row] += 1
+            self.zones[4 * row + (marks_at(marks, start) >> ZONE_SHIFT)] += 1
             first[count], last[count] = first[i], last[i]
             count += 1
-        self.firsts, self.lasts = self.firsts[:count], self.lasts[:count]
-        self.kept = self.firsts
-        self.seal(rows)
+        self.kept = self.firsts = firsts[:count]
+        self.lasts = lasts[:count]
+        self.seal(row + 1)
 
     @cy.cfunc
     @cy.exceptval(-1, check=False)
-    def read_positions(self, posting: cy.pointer[Posting], out: cy.p_int) -> cy.int:
-        for i in range(posting.count):
-            out[i] = cy.cast(cy.int, self.kept[posting.place + i])
+    def add_zones(self, first: cy.int, stop: cy.int, extras: cy.p_const_double, tfs: cy.p_double) -> cy.int:
+        for row in range(first, stop):
+            for zone in range(1, 4):
+                tfs[row - first] += extras[zone - 1] * self.zones[4 * row + zone]
+        return 0
+
+    @cy.cfunc
+    @cy.exceptval(-1, check=False)
+    def read_positions(self, row: cy.int, out: cy.p_int) -> cy.int:
+        for i in range(self.counts[row]):
+            out[i] = cy.cast(cy.int, self.kept[self.starts[row] + i])
         return 0
 
 
@@ -135,25 +162,25 @@ def exact_phrase(collection: Collection, words: list) -> Matches:
     found: Buffer = Buffer()
     start_memory: Buffer = Buffer()
     scratch: Buffer = Buffer()
-    posting: cy.pointer[Posting]
     offset: cy.int
-    for posting in rarest.entries[: rarest.count]:
-        count: int64_t = posting.count
+    for row in range(rarest.size):
+        doc: int64_t = rarest.doc_numbers[row]
+        count: int64_t = rarest.counts[row]
         starts = cy.cast(cy.p_int, start_memory.reserve(4 * count))
-        rarest.read_positions(posting, starts)
+        rarest.read_positions(row, starts)
         lead: cy.int = order[0]
         for turn in range(1, len(order)):
             offset = order[turn]
             word = cy.cast(Postings, words[offset])
-            other: cy.pointer[Posting] = word.find(posting.doc)
+            other: cy.int = word.find(doc)
             kept: int64_t = 0
-            if other != cy.NULL:
-                positions = cy.cast(cy.p_int, scratch.reserve(4 * cy.cast(int64_t, other.count)))
+            if other >= 0:
+                positions = cy.cast(cy.p_int, scratch.reserve(4 * cy.cast(int64_t, word.counts[other])))
                 word.read_positions(other, positions)
                 at: cy.int = 0
                 for i in range(count):
                     wanted: cy.int = starts[i] - lead + offset
-                    while at + 1 < other.count and positions[at] < wanted:
+                    while at + 1 < word.counts[other] and positions[at] < wanted:
                         at += 1
                     starts[kept] = starts[i]
                     kept += positions[at] == wanted
@@ -162,6 +189,6 @@ def exact_phrase(collection: Collection, words: list) -> Matches:
                 break
         out = cy.cast(cy.pointer[int64_t], found.extend(8 * count))
         for i in range(count):
-            out[i] = (cy.cast(int64_t, posting.doc) << 32) + starts[i] - lead
+            out[i] = (doc << 32) + starts[i] - lead
     firsts = np.frombuffer(found, np.int64)
     return Matches(collection, firsts, firsts + (len(words) - 1))

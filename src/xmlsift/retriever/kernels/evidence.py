@@ -4,10 +4,10 @@ import cython as cy
 from cython.cimports.libc.math import log, pow
 from cython.cimports.libc.stdint import int64_t, uint64_t
 from cython.cimports.xmlsift.kernels.buffers import Buffer
-from cython.cimports.xmlsift.retriever.kernels.bm25 import Weights, article_tf, saturation
+from cython.cimports.xmlsift.retriever.kernels.bm25 import Weights, saturation
 from cython.cimports.xmlsift.retriever.kernels.collector import Collector
 from cython.cimports.xmlsift.store.kernels.collection import Collection, Postings
-from cython.cimports.xmlsift.store.kernels.postings import Marks, Posting, marks_at
+from cython.cimports.xmlsift.store.kernels.postings import Marks, marks_at
 
 from xmlsift.documents import roles
 from xmlsift.text import marks as word_marks
@@ -130,6 +130,9 @@ class Evidence:
             doc: int64_t = spans[at, 0] >> 32
             self.load(doc)
             base: cy.double = self.shape.context * self.article_score
+            is_hopeless: cy.bint = not capped and base + self.ceiling() < collector.threshold
+            while is_hopeless and at < spans.shape[0] and spans[at, 0] >> 32 == doc:
+                at += 1
             while at < spans.shape[0] and spans[at, 0] >> 32 == doc:
                 score: cy.double = base + self.span_score(spans[at, 0] - (doc << 32), spans[at, 1] - (doc << 32), None)
                 if (self.is_matched or unmatched_too) and (capped or score >= collector.threshold):
@@ -144,6 +147,20 @@ class Evidence:
         parts = [0.0] * self.feature_count
         self.span_score(start - (doc << 32), end - (doc << 32), parts)
         return [self.shape.context * self.features[number].article for number in range(self.feature_count)], parts
+
+    @cy.cfunc
+    @cy.exceptval(check=False)
+    def ceiling(self) -> cy.double:
+        """No span of the document can add more than one of no length that holds all the matches."""
+        weights: Weights = self.shape.weights
+        for at in range(self.match_count):
+            self.features[self.matches[at].feature].tf += weights.zones[self.matches[at].zone]
+        total: cy.double = 0
+        feature: cy.pointer[Feature]
+        for feature in self.features[: self.feature_count]:
+            total += feature.local * saturation(feature.tf, weights.k1, weights.b, 0)
+            feature.tf = 0
+        return (1 - self.shape.context) * (1 + self.shape.surroundings) * total
 
     @cy.cfunc
     @cy.exceptval(-1, check=True)
@@ -216,14 +233,15 @@ class Evidence:
             self.features[number].count, self.features[number].article = 0, 0
         for number in range(self.term_count):
             postings = cy.cast(Postings, self.terms[number])
-            posting: cy.pointer[Posting] = postings.find(doc)
-            if posting != cy.NULL:
+            row: cy.int = postings.find(doc)
+            if row >= 0:
                 feature: cy.pointer[Feature] = self.features + number
-                feature.count = posting.count
+                feature.count = postings.counts[row]
                 postings.read_positions(
-                    posting, cy.cast(cy.p_int, self.scratch.extend(4 * cy.cast(int64_t, posting.count)))
+                    row, cy.cast(cy.p_int, self.scratch.extend(4 * cy.cast(int64_t, feature.count)))
                 )
-                tf: cy.double = article_tf(article, posting)
+                tf: cy.double = feature.count
+                postings.add_zones(row, row + 1, article.extras, cy.address(tf))
                 feature.article = feature.weight * saturation(tf, article.k1, article.b, relative_length)
                 self.word_score += feature.article
         self.find_pairs(self.sort_positions(), self.scratch.size // 4, marks)

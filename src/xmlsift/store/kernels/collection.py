@@ -7,87 +7,143 @@ A *span* is a row of three: the place of its first word, the place after its las
 
 import cython as cy
 import numpy as np
-from cython.cimports.xmlsift.store.kernels.bits import Table, cell
+from cython.cimports.libc.string import memcpy
 
 from xmlsift.errors import DamagedIndexError
 
-# The columns of the table of units.
-FIRST = cy.declare(cy.int, 0)
-WORDS = cy.declare(cy.int, 1)
-SCORABLE = cy.declare(cy.int, 2)
-OFFSET = cy.declare(cy.int, 3)
-LENGTH = cy.declare(cy.int, 4)
-ROWS_TO_PARENT = cy.declare(cy.int, 5)
-NAME = cy.declare(cy.int, 6)
-ORDINAL = cy.declare(cy.int, 7)
+Part = cy.struct(term=TermList, segment=cy.int, first=cy.int)
 
 
 @cy.cclass
 class Postings:
-    """Where something occurs: a Posting a document, in order. The base class occurs nowhere."""
+    """Where something occurs: a row a document, in order. The base class occurs nowhere."""
 
-    def seal(self, rows):
-        self.rows, self.entries = rows, cy.cast(cy.pointer[Posting], rows.data)
-        self.count = rows.size // cy.sizeof(Posting)
-        for i in range(self.count):
-            self.occurrences += self.entries[i].count
+    def allocate(self, collection, rows, spare):
+        """Makes room for so many rows, and for `spare` bytes at the start of `memory`."""
+        self.collection, self.memory = collection, Buffer.__new__(Buffer)
+        self.doc_numbers = cy.cast(cy.p_int, cy.cast(cy.p_char, self.memory.extend(spare + 8 * rows)) + spare)
+        self.counts = self.doc_numbers + rows
         return 0
 
+    def seal(self, size):
+        self.size = self.count = size
+        occurrences: int64_t = 0
+        for row in range(size):
+            occurrences += self.counts[row]
+        for row in range(size if self.collection.has_deletions else 0):
+            if self.collection.ranks[self.doc_numbers[row]] < 0:
+                self.count -= 1
+                occurrences -= self.counts[row]
+        self.occurrences = occurrences
+
     def find(self, doc):
-        entry: cy.pointer[Posting] = self.entries
-        span: cy.int = self.count
+        """The document's row, or -1."""
+        row: cy.int = 0
+        span: cy.int = self.size
         while span > 1:
             half: cy.int = span >> 1
-            entry += half if entry[half].doc <= doc else 0
+            row += half if self.doc_numbers[row + half] <= doc else 0
             span -= half
-        return entry if span and entry.doc == doc else cy.NULL
+        return row if span and self.doc_numbers[row] == doc else -1
 
-    def read_positions(self, posting, out):
-        """Writes the posting's `count` positions, ascending."""
+    def add_zones(self, first, stop, extras, tfs):
+        """For some rows, adds to `tfs` the counts in headings, title, minor parts and inline phrases x `extras`."""
+        return 0
+
+    def read_positions(self, row, out):
+        """Writes the row's positions, ascending."""
         return 0
 
     def docs(self) -> np.ndarray:
-        result = np.empty(self.count, np.int64)
+        result = np.empty(self.size, np.int64)
         docs: int64_t[::1] = result
-        for i in range(self.count):
-            docs[i] = self.entries[i].doc
-        return result
+        count: cy.int = 0
+        for row in range(self.size):
+            docs[count] = self.doc_numbers[row]
+            count += self.collection.ranks[self.doc_numbers[row]] >= 0
+        return result[:count]
 
     def places(self, docs: cy.const[int64_t][:] = None) -> np.ndarray:
         """The place of each occurrence in these documents, or in all."""
         result: Buffer = Buffer()
         scratch: Buffer = Buffer()
-        for i in range(self.count if docs is None else docs.shape[0]):
-            posting: cy.pointer[Posting] = self.entries + i if docs is None else self.find(docs[i])
-            if posting != cy.NULL:
-                count: int64_t = posting.count
+        for i in range(self.size if docs is None else docs.shape[0]):
+            row: cy.int = i if docs is None else self.find(docs[i])
+            if row >= 0 and self.collection.ranks[self.doc_numbers[row]] >= 0:
+                count: int64_t = self.counts[row]
                 positions = cy.cast(cy.p_int, scratch.reserve(4 * count))
-                self.read_positions(posting, positions)
+                self.read_positions(row, positions)
                 out = cy.cast(cy.pointer[int64_t], result.extend(8 * count))
                 for j in range(count):
-                    out[j] = cy.cast(int64_t, posting.doc) << 32 | positions[j]
+                    out[j] = cy.cast(int64_t, self.doc_numbers[row]) << 32 | positions[j]
         return np.frombuffer(result, np.int64)
 
 
+NOWHERE = Postings()
+
+
+@cy.final
 @cy.cclass
 class TermPostings(Postings):
-    collection: Collection
+    """Only documents and counts are decoded at once; zones and positions when they are asked for."""
+
+    parts: cy.pointer[Part]
+    part_count: cy.int
+    bits: Buffer
 
     @cy.cfunc
     @cy.exceptval(-1, check=False)
-    def read_positions(self, posting: cy.pointer[Posting], out: cy.p_int) -> cy.int:
-        reader = cy.cast(SegmentReader, self.collection.readers[posting.source])
-        return reader.read_positions(posting, self.collection.bases[posting.source], out)
+    def add_zones(self, first: cy.int, stop: cy.int, extras: cy.p_const_double, tfs: cy.p_double) -> cy.int:
+        part: cy.pointer[Part]
+        for part in self.parts[: self.part_count]:
+            low, high = max(first, part.first), min(stop, part.first + part.term.count)
+            if low < high:
+                reader = cy.cast(SegmentReader, self.collection.readers[part.segment])
+                reader.add_zones(cy.address(part.term), low - part.first, high - part.first, extras, tfs + low - first)
+        return 0
+
+    @cy.cfunc
+    @cy.exceptval(-1, check=False)
+    def read_positions(self, row: cy.int, out: cy.p_int) -> cy.int:
+        part: cy.pointer[Part] = self.parts
+        while row >= part.first + part.term.count:
+            part += 1
+        reader = cy.cast(SegmentReader, self.collection.readers[part.segment])
+        base: cy.int = self.collection.bases[part.segment]
+        if self.bits is None:
+            self.bits = Buffer.__new__(Buffer)
+            self.bits.zeros(8 * cy.cast(int64_t, self.size))
+        bits = cy.cast(cy.pointer[int64_t], self.bits.data)
+        if not bits[row]:
+            first: cy.int = part.first
+            try:
+                reader.locate(cy.address(part.term), base, self.doc_numbers + first, self.counts + first, bits + first)
+            except DamagedIndexError:
+                self.bits = None
+                raise
+        return reader.read_positions(self.doc_numbers[row] - base, self.counts[row], bits[row], out)
 
 
 @cy.cclass
 class Collection:
-    def __init__(self, readers: list, ranks: np.ndarray) -> None:
+    def __init__(self, readers: list, ranks: np.ndarray, alive: int) -> None:
         """`ranks` has each document's place in the order of ids, or -1 if it is deleted."""
-        self.readers, self.ranks, self.count = readers, ranks, len(ranks)
+        self.readers, self.ranks, self.count, self.has_deletions = readers, ranks, len(ranks), alive < len(ranks)
         self.bases = np.cumsum([0] + [reader.count for reader in readers]).astype(np.intc)
         if self.bases[len(readers)] != self.count:
             raise DamagedIndexError
+
+    def lengths(self):
+        """Each document's number of words."""
+        if self.length_memory is None:
+            memory: Buffer = Buffer()
+            lengths = cy.cast(cy.p_float, memory.extend(4 * cy.cast(int64_t, self.count)))
+            for segment in range(len(self.readers)):
+                reader = cy.cast(SegmentReader, self.readers[segment])
+                for doc in range(reader.count):
+                    lengths[self.bases[segment] + doc] = reader.word_starts[doc + 1] - reader.word_starts[doc]
+            self.length_memory = memory
+        return cy.cast(cy.p_float, self.length_memory.data)
 
     def segment_of(self, doc):
         if not 0 <= doc < self.count:
@@ -110,93 +166,39 @@ class Collection:
         return segment, doc - self.bases[segment]
 
     def postings(self, key: uint64_t) -> Postings:
-        postings: TermPostings = TermPostings.__new__(TermPostings)
-        postings.collection = self
-        rows: Buffer = Buffer.__new__(Buffer)
+        found: Buffer = Buffer.__new__(Buffer)
+        size: int64_t = 0
+        part: cy.pointer[Part]
         for segment in range(len(self.readers)):
             reader = cy.cast(SegmentReader, self.readers[segment])
             term: int64_t = reader.find(key)
             if term >= 0:
-                base: cy.int = self.bases[segment]
-                reader.decode(term, base, cy.address(self.ranks[base]), segment, rows)
-        postings.seal(rows)
+                part = cy.cast(cy.pointer[Part], found.extend(cy.sizeof(Part)))
+                reader.open(term, cy.address(part.term))
+                part.segment, part.first = segment, size
+                size += part.term.count
+        if not size:
+            return NOWHERE
+        postings: TermPostings = TermPostings.__new__(TermPostings)
+        postings.allocate(self, size, found.size)
+        postings.parts = cy.cast(cy.pointer[Part], memcpy(postings.memory.data, found.data, found.size))
+        postings.part_count = found.size // cy.sizeof(Part)
+        for part in postings.parts[: postings.part_count]:
+            reader = cy.cast(SegmentReader, self.readers[part.segment])
+            docs: cy.p_int = postings.doc_numbers + part.first
+            counts: cy.p_int = postings.counts + part.first
+            reader.read_counts(cy.address(part.term), self.bases[part.segment], docs, counts)
+        postings.seal(size)
         return postings
 
-    def units(
-        self, docs: cy.const[int64_t][:], roots_only: cy.bint = False, max_chars: int64_t = 0, by_depth: cy.bint = False
-    ) -> np.ndarray:
-        """The spans of these documents' scorable elements. The reference is the unit's row, or else its depth."""
-        spans: Buffer = Buffer.__new__(Buffer)
-        for i in range(docs.shape[0]):
-            rows: Rows = Rows.__new__(Rows, self, docs[i])
-            units: Table = rows.units
-            span = cy.cast(cy.pointer[int64_t], spans.reserve(24 * (rows.end - rows.root)))
-            for row in range(rows.root, rows.root + 1 if roots_only else rows.end):
-                is_wanted: cy.bint = cell(units, row, SCORABLE) or (row == rows.root and (roots_only or by_depth))
-                if is_wanted and not (max_chars and cell(units, row, LENGTH) > max_chars):
-                    span[0] = (docs[i] << 32) + cy.cast(cy.uint, cell(units, row, FIRST))
-                    span[1] = span[0] + cell(units, row, WORDS)
-                    span[2] = rows.depth(row) if by_depth else row - rows.root
-                    span += 3 if span[1] > span[0] else 0
-            spans.size = cy.cast(cy.pointer[uint8_t], span) - spans.data
-        return np.frombuffer(spans, np.int64).reshape(-1, 3)
-
-    def describe(self, doc: int64_t, unit: int64_t) -> tuple[int, int]:
-        """A unit's offset and length."""
-        rows: Rows = Rows.__new__(Rows, self, doc)
-        rows.units.check(rows.root + unit, rows.root + unit + 1)
-        return cell(rows.units, rows.root + unit, OFFSET), cell(rows.units, rows.root + unit, LENGTH)
-
-    def path(self, doc: int64_t, unit: int64_t, names: list) -> str:
-        """A unit's path, given its segment's tag names."""
-        rows: Rows = Rows.__new__(Rows, self, doc)
-        row: int64_t = rows.root + unit
-        rows.units.check(row, row + 1)
-        steps = []
-        while row >= rows.root:
-            if cell(rows.units, row, NAME) >= len(names):
-                raise DamagedIndexError
-            steps.append(f"/{names[cell(rows.units, row, NAME)]}[{cell(rows.units, row, ORDINAL)}]")
-            row = rows.parent(row)
-        steps.reverse()
-        return "".join(steps)
-
-    def find_unit(self, doc: int64_t, first: int64_t, stop: int64_t, depth: int64_t) -> int:
-        """The row of the unit with these words at this depth, or -1 if the table lacks that element."""
-        rows: Rows = Rows.__new__(Rows, self, doc)
-        for row in range(rows.root, rows.end):
-            is_alike: cy.bint = cell(rows.units, row, FIRST) == first and cell(rows.units, row, WORDS) == stop - first
-            if is_alike and rows.depth(row) == depth:
-                return row - rows.root
-        return -1
-
-
-@cy.final
-@cy.cclass
-class Rows:
-    """Where one document's units lie in its segment's table."""
-
-    units: Table
-    root: int64_t
-    end: int64_t
-
-    def __cinit__(self, collection: Collection, doc: int64_t) -> None:
-        segment: cy.int = collection.segment_of(doc)
-        reader = cy.cast(SegmentReader, collection.readers[segment])
-        self.units = reader.units
-        self.root = reader.unit_starts[doc - collection.bases[segment]]
-        self.end = reader.unit_starts[doc - collection.bases[segment] + 1]
-        self.units.check(self.root + 1, self.end)
-
-    @cy.cfunc
-    @cy.exceptval(check=False)
-    def parent(self, row: int64_t) -> int64_t:
-        return row - max(cell(self.units, row, ROWS_TO_PARENT), 1)
-
-    @cy.cfunc
-    @cy.exceptval(check=False)
-    def depth(self, row: int64_t) -> cy.int:
-        depth: cy.int = 0
-        while row > self.root:
-            row, depth = self.parent(row), depth + 1
-        return depth
+    def aliases(self, spelling: uint64_t) -> list[int]:
+        """The keys of the terms whose words, less their accents, have this spelling key."""
+        keys = []
+        for segment in range(len(self.readers)):
+            reader = cy.cast(SegmentReader, self.readers[segment])
+            count: int64_t = reader.aliases.shape[1]
+            row: int64_t = first_not_below(cy.address(reader.aliases[0, 0]), count, spelling)
+            while row < count and reader.aliases[0, row] == spelling:
+                keys.append(reader.aliases[1, row])
+                row += 1
+        return keys

@@ -4,6 +4,7 @@ import cython as cy
 import numpy as np
 from cython.cimports.libc.stdint import int64_t, uint32_t, uint64_t
 from cython.cimports.xmlsift.store.kernels.bits import Table, cell
+from cython.cimports.xmlsift.store.kernels.postings import first_not_below
 
 from xmlsift.errors import DamagedIndexError
 
@@ -23,12 +24,8 @@ class PairTable:
 
     def word(self, key: uint64_t) -> int:
         """The number of a frequent word, or -1."""
-        low: int64_t = 0
-        high: int64_t = self.keys.shape[0]
-        while low < high:
-            middle: int64_t = (low + high) // 2
-            low, high = (middle + 1, high) if self.keys[middle] < key else (low, middle)
-        return low if low < self.keys.shape[0] and self.keys[low] == key else -1
+        row: int64_t = first_not_below(cy.address(self.keys[0]), self.keys.shape[0], key)
+        return row if row < self.keys.shape[0] and self.keys[row] == key else -1
 
     def support(self, first: int64_t, second: int64_t) -> int:
         if not 0 <= first < self.keys.shape[0]:

@@ -18,7 +18,7 @@ class SegmentReader:
     def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
         self.keys, self.terms, self.stream = arrays["keys"], Table(arrays["terms"]), arrays["postings"]
         self.word_starts, self.position_bits = arrays["word_starts"], arrays["position_bits"]
-        self.marks = arrays["marks"]
+        self.marks, self.aliases = arrays["marks"], arrays["aliases"]
         self.unit_starts, self.units = arrays["unit_starts"], Table(arrays["units"])
         self.count = self.position_bits.shape[0]
         agree: cy.bint = self.word_starts.shape[0] == self.unit_starts.shape[0] == self.count + 1
@@ -27,68 +27,70 @@ class SegmentReader:
 
     def find(self, key):
         """The number of the term with this key, or -1."""
-        low: int64_t = 0
-        span: int64_t = self.keys.shape[0]
-        while span > 1:
-            half: int64_t = span >> 1
-            low += half if self.keys[low + half] <= key else 0
-            span -= half
-        return low if span and self.keys[low] == key else -1
+        row: int64_t = first_not_below(cy.address(self.keys[0]), self.keys.shape[0], key)
+        return row if row < self.keys.shape[0] and self.keys[row] == key else -1
 
-    def decode(self, term, base, ranks, source, out):
-        """Appends a Posting for each of the term's documents, unless `ranks` says that it is deleted."""
-        data = cy.address(self.stream[0])
+    def open(self, term, out):
         room: int64_t = 8 * (self.stream.shape[0] - 8)
         bit: int64_t = cell(self.terms, term, FIRST_BIT)
-        count: int64_t = cell(self.terms, term, DOCUMENTS)
-        if bit + 30 > room or count > self.count:
+        if bit + 30 > room or cell(self.terms, term, DOCUMENTS) > self.count:
             raise DamagedIndexError
-        widths = cy.declare(cy.int[6])
-        shifts = cy.declare(cy.int[7])
-        shifts[0] = 0
+        out.shifts[0] = 0
         for field in range(6):
-            widths[field] = read_bits(data, bit + 5 * field, 5)
-            shifts[field + 1] = shifts[field] + widths[field]
-        bit += 30
-        place: int64_t = bit + count * shifts[6]
-        if place > room:
+            out.widths[field] = read_bits(cy.address(self.stream[0]), bit + 5 * field, 5)
+            out.shifts[field + 1] = out.shifts[field] + out.widths[field]
+        out.count, out.records = cell(self.terms, term, DOCUMENTS), bit + 30
+        out.positions = out.records + cy.cast(int64_t, out.count) * out.shifts[6]
+        if out.positions > room or out.widths[1] > 28 or out.shifts[2] > 56:
             raise DamagedIndexError
-
-        first = cy.cast(cy.pointer[Posting], out.reserve(count * cy.sizeof(Posting)))
-        posting: cy.pointer[Posting] = first
-        starts = cy.address(self.word_starts[0])
-        position_bits = cy.address(self.position_bits[0])
-        documents: int64_t = self.count
-        doc: int64_t = 0
-        for _ in range(count):
-            doc += read_bits(data, bit, widths[0])
-            if doc >= documents:
-                raise DamagedIndexError
-            occurrences: int64_t = read_bits(data, bit + shifts[1], widths[1]) + 1
-            posting.doc, posting.length, posting.count = (base + doc, starts[doc + 1] - starts[doc], occurrences)
-            posting.heading = read_bits(data, bit + shifts[2], widths[2])
-            posting.title = read_bits(data, bit + shifts[3], widths[3])
-            posting.minor = read_bits(data, bit + shifts[4], widths[4])
-            posting.inline = read_bits(data, bit + shifts[5], widths[5])
-            posting.source, posting.place = source, place
-            # Each occurrence takes at least a bit, so the check below also bounds the counts.
-            place += occurrences * max(position_bits[doc], 1)
-            bit += shifts[6]
-            posting += ranks == cy.NULL or ranks[doc] >= 0
-        if place > room or widths[1] > 30:
-            raise DamagedIndexError
-        out.size += (posting - first) * cy.sizeof(Posting)
         return 0
 
-    def read_positions(self, posting, base, out):
+    def read_counts(self, term, base, docs, counts):
+        """Writes each document's number plus `base`, and how often it has the term."""
         data = cy.address(self.stream[0])
-        width: cy.int = self.position_bits[posting.doc - base]
+        bit, step = term.records, term.shifts[6]
+        gap_width, both_widths = term.widths[0], term.shifts[2]
+        doc: int64_t = 0
+        for i in range(term.count):
+            both: uint64_t = read_bits(data, bit, both_widths)
+            doc += both & (cy.cast(uint64_t, 1) << gap_width) - 1
+            docs[i], counts[i] = base + doc, (both >> gap_width) + 1
+            bit += step
+        if doc >= self.count:
+            raise DamagedIndexError
+        return 0
+
+    def add_zones(self, term, first, stop, extras, tfs):
+        """Adds to each tf its counts in headings, the title, minor parts and inline phrases, times `extras`."""
+        data = cy.address(self.stream[0])
+        step: int64_t = term.shifts[6]
+        for zone in range(4):
+            width, extra = term.widths[2 + zone], extras[zone]
+            bit: int64_t = term.records + first * step + term.shifts[2 + zone]
+            for i in range(stop - first if width and extra else 0):
+                tfs[i] += extra * cy.cast(cy.int, read_bits(data, bit + i * step, width))
+
+    def locate(self, term, base, docs, counts, bits):
+        """Writes the bit at which each document's positions start."""
+        widths = cy.address(self.position_bits[0]) - base
+        bit: int64_t = term.positions
+        for i in range(term.count):
+            bits[i] = bit
+            bit += cy.cast(int64_t, counts[i]) * widths[docs[i]]
+        if bit > 8 * (self.stream.shape[0] - 8):
+            raise DamagedIndexError
+        return 0
+
+    def read_positions(self, doc, count, bit, out):
+        data = cy.address(self.stream[0])
+        width: cy.int = self.position_bits[doc]
+        length: cy.int = self.word_starts[doc + 1] - self.word_starts[doc]
         previous: cy.int = -1
         if width > 30:
             raise DamagedIndexError
-        for i in range(posting.count):
-            position: cy.int = read_bits(data, posting.place + cy.cast(int64_t, i) * width, width)
-            if not previous < position < posting.length:
+        for i in range(count):
+            position: cy.int = read_bits(data, bit + cy.cast(int64_t, i) * width, width)
+            if not previous < position < length:
                 raise DamagedIndexError
             out[i] = previous = position
         return 0
@@ -105,18 +107,21 @@ class SegmentReader:
         """The term number of every word of the segment, in order: the postings turned back."""
         result = np.zeros(min(self.word_starts[self.count], 2 * self.marks.shape[0]), np.uint32)
         terms: uint32_t[::1] = result
-        entries: Buffer = Buffer()
+        docs: cy.int[::1] = np.empty(self.count + 1, np.intc)
+        counts: cy.int[::1] = np.empty(self.count + 1, np.intc)
+        bits: int64_t[::1] = np.empty(self.count + 1, np.int64)
         scratch: Buffer = Buffer()
-        posting: cy.pointer[Posting]
+        found = cy.declare(TermList)
         for term in range(self.terms.count):
-            entries.size = 0
-            self.decode(term, 0, cy.NULL, 0, entries)
-            for posting in cy.cast(cy.pointer[Posting], entries.data)[: entries.size // cy.sizeof(Posting)]:
-                positions = cy.cast(cy.p_int, scratch.reserve(4 * cy.cast(int64_t, posting.count)))
-                self.read_positions(posting, 0, positions)
-                first: int64_t = self.word_starts[posting.doc]
-                if first + posting.length > terms.shape[0]:
+            self.open(term, cy.address(found))
+            self.read_counts(cy.address(found), 0, cy.address(docs[0]), cy.address(counts[0]))
+            self.locate(cy.address(found), 0, cy.address(docs[0]), cy.address(counts[0]), cy.address(bits[0]))
+            for row in range(found.count):
+                positions = cy.cast(cy.p_int, scratch.reserve(4 * cy.cast(int64_t, counts[row])))
+                self.read_positions(docs[row], counts[row], bits[row], positions)
+                first: int64_t = self.word_starts[docs[row]]
+                if first + positions[counts[row] - 1] >= terms.shape[0]:
                     raise DamagedIndexError
-                for i in range(posting.count):
+                for i in range(counts[row]):
                     terms[first + positions[i]] = term
         return result

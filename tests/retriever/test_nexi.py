@@ -61,7 +61,8 @@ def test_paths_and_filters_choose_the_elements_that_xpath_does(index_of, seed):
 
 
 BOOKS = {
-    "ibm": '<article><title>IBM</title><sec kind="early history">A computer, a computer</sec><sec>A computer and more</sec></article>',
+    "ibm": '<article><title>IBM</title><sec kind="early history">A computer, a computer</sec>'
+    "<sec>A computer and more</sec></article>",
     "other": "<article><title>Acme</title><sec>A computer</sec></article>",
 }
 

@@ -19,6 +19,7 @@ _UNCLOSED_ADDRESS = re.compile(rb'="(?<=[fFcC]=")[^"<>\s]*+(?=>)')
 
 # The HTML parser takes time quadratic in depth and in a tag's attributes, so odd pages are checked first.
 _SAFE_TAGS, _SAFE_UNCLOSED_TAGS = 30_000, 2_000
+_HARMLESS_BYTES = 12_000
 _SLICE = re.compile(rb"(?:<[^<]*+){1,3000}+")
 _USUAL_DEPTH = 50
 _CROWDED_TAG = re.compile(
@@ -82,6 +83,8 @@ def _with_comments_ended(page: bytes) -> bytes:
 
 
 def _check_limits(page: bytes) -> None:
+    if len(page) <= _HARMLESS_BYTES:
+        return
     _check_attributes(page)
     codes = np.frombuffer(page, np.uint8)
     after_brackets = codes[1:][codes[:-1] == ord("<")]

@@ -19,6 +19,7 @@ LINK = 16
 NAMES_CHILDREN = 32  # some rule has the form `this/child`
 HOSTS_NOTES = 64
 SUBTITLE = 128  # shown after the title, if it is the title's sibling
+IDENTIFIED = 256  # it has an `id` or `name` attribute
 
 # Zones: the part of the document that a word is in.
 BODY_ZONE = 0

@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
-from xmlsift.documents.files import Listing, ReadReport, SourceFile, StrPath
+from xmlsift.documents.files import Listing, ReadReport, SourceFile, StrPath, memory_file
 from xmlsift.documents.naming import Origin, assign_ids
 from xmlsift.documents.reader import Reader
 from xmlsift.documents.settings import ReadSettings
@@ -23,7 +23,7 @@ Result = TypeVar("Result")
 Value = TypeVar("Value")
 Row = TypeVar("Row")
 
-_TASK_BYTES = 1 << 20
+_SMALLEST_TASK, _LARGEST_TASK = 1 << 20, 8 << 20  # bytes; each task stems its words anew
 _BATCH_CHARACTERS = 4 << 20
 
 
@@ -61,7 +61,7 @@ def read_corpus(sources: Sources, work: Callable[[Batch], Result], reading: Read
     require_language(reading.language)
     files, folders, report = _list(sources)
     with Workers() as workers:
-        done = workers.map(partial(_read, work, reading, folders), _tasks(files))
+        done = workers.map(partial(_read, work, reading, folders), _tasks(files, workers.count))
     for part, _ in done:
         report += part.report
     origins = [origin for part, _ in done for origin, _ in part.origins]
@@ -72,21 +72,17 @@ def read_corpus(sources: Sources, work: Callable[[Batch], Result], reading: Read
 
 def _list(sources: Sources) -> tuple[list[SourceFile], list[Path], ReadReport]:
     if isinstance(sources, Mapping):
-        contents = {name: text.encode() if isinstance(text, str) else text for name, text in sources.items()}
-        return (
-            [SourceFile(name, name, len(data), 0, data) for name, data in contents.items()],
-            [],
-            ReadReport(),
-        )
+        return [memory_file(name, content) for name, content in sources.items()], [], ReadReport()
     listing = Listing([sources] if isinstance(sources, str | os.PathLike) else sources)
     return listing.files, listing.folders, listing.report
 
 
-def _tasks(files: Sequence[SourceFile]) -> Iterator[Sequence[SourceFile]]:
+def _tasks(files: Sequence[SourceFile], workers: int) -> Iterator[Sequence[SourceFile]]:
     first = size = 0
+    enough = min(max(sum(file.size for file in files) / (2 * workers), _SMALLEST_TASK), _LARGEST_TASK)
     for stop, file in enumerate(files, 1):
         size += file.size
-        if size >= _TASK_BYTES or stop == len(files):
+        if size >= enough or stop == len(files):
             yield files[first:stop]
             first, size = stop, 0
 

@@ -1,17 +1,13 @@
 """Textbook BM25, for comparison. N, n and the mean length are over articles, or over the elements of `--tag`."""
 
-import numpy as np
-
 from xmlsift.retriever.candidates import Kind
 from xmlsift.retriever.kernels.bm25 import Weights
 from xmlsift.retriever.kernels.collector import Collector
 from xmlsift.retriever.kernels.evidence import Evidence, Shape
 from xmlsift.retriever.request import Request
-from xmlsift.retriever.scoring import Contribution, article_idfs, idf, matching_docs, offer_articles
+from xmlsift.retriever.scoring import Contribution, article_idfs, idf, offer_articles, promising, rank_articles
 from xmlsift.retriever.spans import holds
 from xmlsift.store.kernels.collection import Postings
-
-_BATCH = 4096  # documents whose spans are held at once
 
 
 class Bm25:
@@ -43,9 +39,11 @@ class Bm25:
         request, candidates = self._request, self._request.candidates
         if candidates.takes_articles and candidates.unit == "article":
             return offer_articles(request, self._idfs, self._weights, collector)
-        docs, evidence = matching_docs(request), self._evidence()
-        for batch in np.split(docs, range(_BATCH, len(docs), _BATCH)):
-            evidence.collect(candidates.within(batch), collector, False, candidates.unmatched_spans)
+        # With k1 = 0 an article scores the idfs of the terms that it has, and no term adds more than k1 + 1 times that.
+        roots, idfs = rank_articles(request, self._idfs, Weights(0, 0))
+        evidence = self._evidence()
+        for docs in promising(roots, idfs * (request.options.k1 + 1), 0, collector):
+            evidence.collect(candidates.within(docs), collector, False, candidates.unmatched_spans)
 
     def explain(self, start: int, end: int, score: float) -> list[Contribution]:
         parts = self._evidence().explain(start, end)[1]

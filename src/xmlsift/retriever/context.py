@@ -17,7 +17,7 @@ from xmlsift.retriever.kernels.evidence import Evidence, Shape
 from xmlsift.retriever.options import Ranking
 from xmlsift.retriever.phrase_rsv import query_pairs
 from xmlsift.retriever.request import Request
-from xmlsift.retriever.scoring import Contribution, article_idfs, idf, offer_articles
+from xmlsift.retriever.scoring import Contribution, article_idfs, idf, promising, rank_articles
 from xmlsift.store.kernels.collection import Postings
 from xmlsift.store.segment import Ints
 
@@ -100,21 +100,16 @@ class Context:
 
     def collect(self, collector: Collector) -> None:
         request, candidates, depth = self._request, self._request.candidates, self._request.options.depth
-        snapshot = request.structure.snapshot
-        wanted = max(depth, collector.k) if candidates.takes_articles else max(1, snapshot.documents)
-        articles = Collector(snapshot.catalog.ranks, wanted)
-        offer_articles(request, self._idfs, self._article, articles)
-        roots, scores = articles.ranked()
-        docs = roots[:, 0] >> 32
-        self._deep_docs = docs[:depth]
-        self._evidence.collect(candidates.within(docs[:depth]), collector, False, candidates.unmatched_spans)
-        if candidates.takes_articles and depth < len(docs):
+        wanted = max(depth, collector.k) if candidates.takes_articles else None
+        roots, scores = rank_articles(request, self._idfs, self._article, wanted)
+        self._deep_docs = roots[:depth, 0] >> 32
+        self._evidence.collect(candidates.within(self._deep_docs), collector, False, candidates.unmatched_spans)
+        if len(roots) <= depth:
+            return
+        if candidates.takes_articles:
             return collector.offer_spans(roots[depth:], self._context * scores[depth:])
-        while depth < len(docs) and self._context * scores[depth] >= collector.threshold:
-            self._evidence.collect(
-                candidates.within(docs[depth : 2 * depth]), collector, True, candidates.unmatched_spans
-            )
-            depth *= 2
+        for docs in promising(roots, self._context * scores, depth, collector):
+            self._evidence.collect(candidates.within(docs), collector, True, candidates.unmatched_spans)
 
     def explain(self, start: int, end: int, score: float) -> list[Contribution]:
         terms = self._request.query.terms

@@ -9,7 +9,7 @@ from xmlsift.errors import XmlsiftError
 from xmlsift.languages import ENGLISH, LANGUAGES
 from xmlsift.retriever.kernels.combine import any_of
 from xmlsift.retriever.kernels.lookup import Entry, look_up
-from xmlsift.retriever.kernels.spelling import starting_with, within_edits
+from xmlsift.retriever.kernels.spelling import letter_sets, starting_with, within_edits
 from xmlsift.store.kernels.collection import Postings
 from xmlsift.store.segment import Segment
 from xmlsift.store.snapshot import Snapshot
@@ -32,6 +32,14 @@ class Forms:
         """The characters of the words less accents, and where each word starts."""
         text = np.frombuffer(fold(self._lines).encode("utf-32-le"), np.uint32)
         return text, np.append(0, np.flatnonzero(text == ord("\n")) + 1)
+
+    @cached_property
+    def _letters(self) -> np.ndarray:
+        return letter_sets(*self.searchable)
+
+    def near(self, word: str, edits: int) -> list[tuple[int, int]]:
+        """The rows of the words within so many edits, accents aside, each with its distance."""
+        return within_edits(*self.searchable, self._letters, fold(word), edits)
 
 
 class Dictionary:
@@ -70,14 +78,14 @@ class Dictionary:
         return self._any_term(self.keys_of_prefix(start))
 
     def fuzzy(self, word: str, edits: int) -> Postings:
-        found = ((forms, within_edits(*forms.searchable, fold(word), edits)) for forms in self.forms)
+        found = ((forms, forms.near(word, edits)) for forms in self.forms)
         return self._any_term({int(forms.keys[row]) for forms, rows in found for row, _ in rows})
 
     def correction(self, word: str) -> str | None:
         """The collection's most frequent word among those fewest edits away."""
         counts = Counter[tuple[int, str]]()
         for forms in self.forms:
-            for row, distance in within_edits(*forms.searchable, fold(word), 1 + (len(word) > 4)):
+            for row, distance in forms.near(word, 1 + (len(word) > 4)):
                 if self._postings(int(forms.keys[row])).count:
                     counts[distance, forms.written[row]] += int(forms.counts[row])
         return min(counts, key=lambda near: (near[0], -counts[near], near[1]))[1] if counts else None

@@ -10,7 +10,6 @@ from xmlsift.text.analysis import Text
 
 _LEVEL = re.compile("h([1-6])", re.IGNORECASE)
 _OPENING, _CLOSING = "([{“‘«「『（¿¡", ".!?…)]}\"'”’»%;:。！？」』）।؟"
-_ANCHOR = re.compile(rb"""\s(?:xml:)?(?:id|name)\s*=""")
 _FIRST_LINES = re.compile(r"((?:[^\n]{1,120}+\n){1,4}?)[ \t]*\n\s*\S")
 _SENTENCE_START = re.compile(r"\n|[.!?] |[。！？]|^")
 _LONGEST_GUESSED_TITLE = 240
@@ -106,14 +105,12 @@ def nearest_anchor(document: Document, offset: int) -> str | None:
     is_useful = (elements["start"] <= at) & (elements["flow"] != roles.SKIP)
     if not is_minor[holds][-1:].any():
         is_useful &= holds | ~is_minor
-    for element in np.flatnonzero(is_useful)[:0:-1].tolist():
-        start = int(elements["source_start"][element])
-        if _ANCHOR.search(document.xml, start, document.xml.find(b">", start)):
-            anchor = document.attribute(element, "id") or (
-                document.name(element) == "a" and document.attribute(element, "name")
-            )
-            if anchor:
-                return anchor
+    for element in np.flatnonzero(is_useful & (elements["traits"] & roles.IDENTIFIED != 0))[::-1].tolist():
+        anchor = document.attribute(element, "id") or (
+            document.name(element) == "a" and document.attribute(element, "name")
+        )
+        if anchor and element:
+            return anchor
     return None
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from xmlsift.errors import UsageError
 from xmlsift.retriever.dictionary import Dictionary
+from xmlsift.retriever.kernels.searching import count_words
 from xmlsift.retriever.kernels.windows import shortest_windows
 from xmlsift.retriever.query import Word, words_of
 from xmlsift.retriever.spans import POSITION, Mask
@@ -40,10 +41,7 @@ class PhraseBook:
 
     def _holding(self, words: Ints | list[int]) -> Mask:
         """Which phrases hold any of these words."""
-        is_wanted = np.zeros(len(self._keys) + 1, bool)
-        is_wanted[words] = True
-        is_wanted[NO_WORD] = False
-        return np.logical_or.reduce([is_wanted.take(column) for column in self._rows.T])
+        return count_words(self._rows, np.asarray(words, np.int64), len(self._keys)) > 0
 
     def _holding_all(self, words: list[Word]) -> Mask:
         """Stop words aside."""

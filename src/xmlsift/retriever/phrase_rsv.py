@@ -9,6 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from xmlsift.retriever.kernels.searching import count_words
 from xmlsift.retriever.matching import Term
 from xmlsift.retriever.options import Ranking
 from xmlsift.retriever.spans import Floats, Spans, count_within
@@ -44,9 +45,7 @@ class PhraseRsv:
             return
         words = [phrases.pairs.word(term.key) for term in terms]
         # Only phrases with two of the query's words can hold one of its pairs.
-        is_wanted = np.zeros(len(phrases.keys) + 1, np.uint8)
-        is_wanted[[word for word in words if word >= 0]] = 1
-        numbers = np.flatnonzero(sum(is_wanted.take(column) for column in phrases.sequences.rows.T) >= 2)
+        numbers = np.flatnonzero(count_words(phrases.sequences.rows, np.array(words), len(phrases.keys)) >= 2)
         rows = phrases.sequences.rows[numbers]
         for (first, second), weight in weights.items():
             if min(words[first], words[second]) < 0:

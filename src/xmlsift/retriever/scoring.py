@@ -1,5 +1,6 @@
 """What the models share."""
 
+from collections.abc import Iterator
 from math import log
 from typing import NamedTuple, Protocol
 
@@ -9,7 +10,10 @@ from xmlsift.retriever.kernels.bm25 import Weights, collect_articles
 from xmlsift.retriever.kernels.collector import Collector
 from xmlsift.retriever.matching import Term
 from xmlsift.retriever.request import Request
+from xmlsift.retriever.spans import Floats, Spans
 from xmlsift.store.segment import Ints
+
+_SMALLEST_BATCH, _LARGEST_BATCH = 16, 4096
 
 
 class Contribution(NamedTuple):
@@ -58,3 +62,19 @@ def article_idfs(terms: list[Term], documents: int) -> list[float]:
         else term.weight * idf(term.postings.count, documents)
         for term in terms
     ]
+
+
+def rank_articles(request: Request, idfs: list[float], weights: Weights, k: int | None = None) -> tuple[Spans, Floats]:
+    """The roots of the best k of those documents, or of all, and their scores."""
+    snapshot = request.structure.snapshot
+    articles = Collector(snapshot.catalog.ranks, k or max(1, snapshot.documents))
+    offer_articles(request, idfs, weights, articles)
+    return articles.ranked()
+
+
+def promising(roots: Spans, ceilings: Floats, start: int, collector: Collector) -> Iterator[Ints]:
+    """Ever larger batches of ranked documents, for as long as their hits could be among the best."""
+    while start < len(roots) and ceilings[start] >= collector.threshold:
+        stop = start + min(max(start, _SMALLEST_BATCH), _LARGEST_BATCH)
+        yield roots[start:stop, 0][ceilings[start:stop] >= collector.threshold] >> 32
+        start = stop

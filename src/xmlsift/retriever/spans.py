@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xmlsift.retriever.kernels.combine import Matches
+from xmlsift.retriever.kernels.searching import count_before
 from xmlsift.store.kernels.collection import Postings
 from xmlsift.store.segment import Ints
 
@@ -28,7 +29,7 @@ def docs_of(spans: Spans) -> Ints:
 
 
 def count_within(places: Ints, spans: Spans) -> Ints:
-    return places.searchsorted(spans[:, 1]) - places.searchsorted(spans[:, 0])
+    return count_before(places, spans[:, 1]) - count_before(places, spans[:, 0])
 
 
 def occurrences(postings: Postings, docs: Ints | None = None) -> tuple[Ints, Ints]:
@@ -42,7 +43,8 @@ def occurrences(postings: Postings, docs: Ints | None = None) -> tuple[Ints, Int
 def holds(postings: Postings, spans: Spans, docs: Ints) -> Mask:
     """Which spans hold a whole occurrence."""
     firsts, lasts = occurrences(postings, docs)
-    return np.append(lasts, np.iinfo(np.int64).max)[firsts.searchsorted(spans[:, 0])] < spans[:, 1]
+    # Later occurrences end later, so some are inside just if more end in time than start too early.
+    return count_before(lasts, spans[:, 1]) > count_before(firsts, spans[:, 0])
 
 
 def is_covered(firsts: Ints, lasts: Ints, outer: Spans) -> Mask:

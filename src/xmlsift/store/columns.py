@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xmlsift.errors import DamagedIndexError
-from xmlsift.store.files import compress, decompress
+from xmlsift.store.files import compressor, decompress
 from xmlsift.store.kernels.bits import pack_table
 
 Arrays = Mapping[str, NDArray[Any]]
@@ -27,8 +27,9 @@ class BlockWriter:
     """Compresses a stream of bytes in blocks, so that any stretch of it can be read without the rest."""
 
     def __init__(self, block_size: int) -> None:
-        self._block_size = block_size
-        self._waiting = bytearray()
+        self._block_size, self._compress = block_size, compressor()
+        self._waiting: list[Any] = []
+        self._size = 0
         self._blocks = bytearray()
         self._ends: list[tuple[int, int]] = [(0, 0)]
 
@@ -38,17 +39,18 @@ class BlockWriter:
 
     def add(self, data: Any) -> None:
         """A block ends only where an added piece does."""
-        self._waiting += data
-        if len(self._waiting) >= self._block_size:
+        self._waiting.append(data)
+        self._size += len(data)
+        if self._size - self._ends[-1][0] >= self._block_size:
             self._flush()
 
     def _flush(self) -> None:
-        self._blocks += compress(self._waiting)
-        self._ends.append((self._ends[-1][0] + len(self._waiting), len(self._blocks)))
-        self._waiting = bytearray()
+        self._blocks += self._compress(b"".join(self._waiting))
+        self._ends.append((self._size, len(self._blocks)))
+        self._waiting = []
 
     def arrays(self, name: str) -> dict[str, Any]:
-        if self._waiting:
+        if self._size > self._ends[-1][0]:
             self._flush()
         return {name: self._blocks, f"{name}.blocks": np.array(self._ends, np.int64).T}
 

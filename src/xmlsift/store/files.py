@@ -4,7 +4,7 @@ import json
 import mmap
 import os
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -36,8 +36,9 @@ def new_name(kind: str) -> str:
     return f"{os.urandom(8).hex()}.{kind}"
 
 
-def compress(data: Any, level: int = 3) -> bytes:
-    return zstandard.ZstdCompressor(level, write_checksum=True).compress(data)
+def compressor() -> Callable[[Any], bytes]:
+    """For one thread. It keeps its tables between calls."""
+    return zstandard.ZstdCompressor(level=3, write_checksum=True).compress
 
 
 def decompress(data: Any, size: int) -> bytes:
@@ -58,7 +59,7 @@ def _encode(value: Any) -> tuple[NDArray[Any], NDArray[np.uint8]]:
     if isinstance(value, Compressed):
         # Like bytes of the numbers compress better side by side.
         planes = _bytes_of(value.array).reshape(-1, value.array.itemsize).T
-        return value.array, np.frombuffer(compress(planes.tobytes()), np.uint8)
+        return value.array, np.frombuffer(compressor()(planes.tobytes()), np.uint8)
     array = value if isinstance(value, np.ndarray) else np.frombuffer(value, np.uint8)
     return array, _bytes_of(array)
 

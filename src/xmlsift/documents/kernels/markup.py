@@ -19,6 +19,7 @@ from xmlsift.errors import DocumentError
 Bytes = cy.typedef(cy.pointer[cy.const[uint8_t]])
 Kind = cy.struct(name=cy.int, flow=cy.int, traits=cy.int, language=cy.int)
 
+IDENTIFIED = cy.declare(cy.int, roles.IDENTIFIED)
 NAMES_CHILDREN = cy.declare(cy.int, roles.NAMES_CHILDREN)
 MAX_DEPTH = cy.declare(cy.int, limits.MAX_DEPTH)
 MAX_ELEMENTS = cy.declare(cy.int, limits.MAX_ELEMENTS)
@@ -93,6 +94,7 @@ class Scanner:
     rows: Buffer
     count: cy.int
     current: cy.int
+    is_identified: cy.bint
 
     def __init__(
         self,
@@ -103,7 +105,7 @@ class Scanner:
         self.classify, self.entity = classify, entity
         pairs = [condition.encode() for condition in conditions]
         self.conditions = Interner(pairs)
-        self.attributes = Interner([b"lang"] + [pair.partition(b"=")[0] for pair in pairs])
+        self.attributes = Interner([b"lang", b"id", b"name"] + [pair.partition(b"=")[0] for pair in pairs])
         self.kinds, self.kind_rows, self.key = Interner(), Buffer(), Buffer()
         self.entities, self.replacements = Interner(), []
 
@@ -255,7 +257,7 @@ class Scanner:
             raise DocumentError(limits.TOO_MANY_ELEMENTS)
 
         at: Bytes = skip_name(tag + 1)
-        self.key.size = 0
+        self.key.size, self.is_identified = 0, False
         self.key.append(cy.address(context), 4)
         self.key.append(tag + 1, at - tag - 1)
         at = skip_space(at)
@@ -264,7 +266,7 @@ class Scanner:
         kind: cy.pointer[Kind] = self.kind_of_key(context)
 
         row = cy.cast(cy.pointer[Element], self.rows.extend(cy.sizeof(Element)))
-        row.name, row.flow, row.traits = kind.name, kind.flow, kind.traits
+        row.name, row.flow, row.traits = kind.name, kind.flow, kind.traits | IDENTIFIED * self.is_identified
         row.language = kind.language if kind.language >= 0 else language
         row.parent, row.depth, row.ordinal, row.own_text = self.current, depth, 1, 0
         row.start, row.source_start = self.length, tag - self.source
@@ -295,6 +297,7 @@ class Scanner:
         if end == cy.NULL or memchr(value, ord("<"), end - value):
             raise NotPlainError
         watched: cy.int = self.attributes.find(name, name_end - name)
+        self.is_identified |= watched in (1, 2)
         while watched >= 0 and value < end:
             word_end: Bytes = value
             while word_end < end and word_end[0] > 32:

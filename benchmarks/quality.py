@@ -46,7 +46,6 @@ WITHOUT = {
     "burstiness": {"burstiness": 0},
     "local idf": {"local_idf": 0},
     "the floor on length": {"min_words": 1},
-    "surroundings": {"surroundings": 0},
 }
 
 
@@ -120,9 +119,7 @@ def peer(name, unit):
             (tantivy.Occur.Should, tantivy.Query.term_query(schema, "text", term, "freq"))
             for term in chain.analyze(query)
         ]
-        hits = searcher.search(
-            tantivy.Query.boolean_query([(tantivy.Occur.Should, term) for term in terms]), 3 * k
-        ).hits
+        hits = searcher.search(tantivy.Query.boolean_query(terms), 3 * k).hits
         found = [places[searcher.doc(address)["row"][0]] for _, address in hits]
         docs, offsets, lengths = zip(*found, strict=True) if found else ((), (), ())
         run.rankings[topic.id] = shape(Ranking(docs, [score for score, _ in hits], offsets, lengths), "focused", k)

@@ -81,6 +81,9 @@ def main() -> None:
     except XmlsiftError as error:
         warn(f"error: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)
+    except MemoryError:
+        warn("error: out of memory")
+        sys.exit(1)
     except OSError as error:
         warn(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
         sys.exit(1)

@@ -17,7 +17,7 @@ except ImportError:
 _RESULT_COLUMNS = ["qid", "docno", "score", "rank", "offset", "length"]
 
 
-class Retriever(pyterrier.Transformer):  # type: ignore[misc]
+class Retriever(pyterrier.Transformer):
     """Turns a frame of `qid` and `query` into results: a row for each document, placed by its best hit.
 
     `options` are those of Index.search. The unit defaults to whole articles and the syntax to plain.

@@ -68,7 +68,7 @@ class Workers:
             # Without this, leaving would wait for tasks whose results nobody wants,
             results = executor._result_queue
             for process in list(processes.values()):
-                process.kill()
+                process.terminate()
             # or for the rest of a result that a worker was sending.
             results._writer.close()
         self._executor = None

@@ -88,7 +88,7 @@ def test_training_needs_class_folders():
     with pytest.raises(XmlsiftError, match="two classes"):
         train_classifier({"food/1": "oil", "loose": "star"})
     classifier = train_classifier({"loose": "star"} | topical())
-    assert classifier.report.failures == ["loose: it is in no class's folder"]
+    assert classifier.report.failures == ["memory:loose: it is in no class's folder"]
     assert labels(classifier, TOPICS) == list(TOPICS)
 
 
@@ -97,7 +97,7 @@ def test_batches_do_not_change_the_result(method, monkeypatch):
     documents = {f"{n % 3}/{n}": text for n, text in enumerate(generated(random.Random(8), 40))}
     settings = ClassifierSettings(method, mining=MiningSettings(max_edges=2))
     expected = evaluate_classifier(documents, settings).counts
-    monkeypatch.setattr(corpus, "_TASK_BYTES", 200)
+    monkeypatch.setattr(corpus, "_LARGEST_TASK", 200)
     assert np.array_equal(evaluate_classifier(documents, settings).counts, expected)
 
 

@@ -51,7 +51,8 @@ class SlowContext:
         self.o = o = ranking()
         self.articles, count = articles, len(articles)
         self.total = sum(len(each.words) for each in articles.values())
-        self.article_weights, self.hit_weights, stretches = {}, {}, self.total / o.hit_words
+        self.hit_words = min(o.hit_words, o.hit_share * self.total / count)
+        self.article_weights, self.hit_weights, stretches = {}, {}, self.total / self.hit_words
         for word in query:
             tfs = [tf for each in articles.values() if (tf := each.words.count(word))]
             burst = ((sum(tfs) + 2) / (len(tfs) + 2)) ** o.burstiness
@@ -83,7 +84,7 @@ class SlowContext:
     def score(self, article, blocks):
         o, mean = self.o, self.total / len(self.articles)
         whole = self.rsv(self.article_weights, article.blocks, o.title_weight, o.k1, o.b, mean)
-        own = self.rsv(self.hit_weights, blocks, o.hit_headings, o.hit_k1, o.hit_b, o.hit_words)
+        own = self.rsv(self.hit_weights, blocks, o.hit_headings, o.hit_k1, o.hit_b, self.hit_words)
         size = min(1, sum(len(block.words) for block in blocks) / o.min_words)
         return o.context_weight * whole + (1 - o.context_weight) * size * own if own else 0
 
@@ -117,3 +118,12 @@ def test_titles_headings_and_links_count_more_and_back_matter_less(index_of, bet
         {"z-better": f"<doc>{better.format(filler)}</doc>", "a-worse": f"<doc>{worse.format(filler)}</doc>"}
     )
     assert [hit.doc for hit in index.search("comet", per_doc=1)] == ["z-better", "a-worse"]
+
+
+def test_references_of_the_best_article_do_not_outrank_the_body_of_another(index_of):
+    filler = "with enough other words around it to make a paragraph of an ordinary length for once"
+    references = f"<references><p>A comet {filler}</p></references>"
+    body = f"<p>{filler}</p>" * 60
+    best = f"<doc><title>Comet</title><p>The comet, the comet {filler}</p>{body}{references}</doc>"
+    index = index_of({"best": best, "next": f"<doc><p>One comet {filler}</p>{body}</doc>", "other": "<p>stars</p>"})
+    assert [hit.path for hit in index.search("comet", tag="p")] == ["/doc[1]/p[1]"] * 2 + ["/doc[1]/references[1]/p[1]"]

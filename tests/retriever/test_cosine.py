@@ -94,7 +94,7 @@ def test_score_is_half_word_rsv_and_half_phrase_rsv(index_of, seed):
 
 def test_worked_example_of_the_phrase_rsv():
     sequences = ["AB", "ACD", "AFB", "ABC", "ACB"]  # fragment i starts at place i and holds only the i-th
-    rows = np.array([[ord(word) - 65 for word in sequence.ljust(3, "@")] for sequence in sequences])
+    rows = np.array([[ord(word) - 65 for word in sequence.ljust(3, "@")] for sequence in sequences], np.int32)
     phrases = SimpleNamespace(keys=range(6), sequences=SimpleNamespace(rows=rows), pairs=SimpleNamespace(word=int))
     structure = SimpleNamespace(
         snapshot=SimpleNamespace(phrases=phrases, sentences_with=lambda numbers: numbers),

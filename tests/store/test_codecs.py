@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 
 from xmlsift.errors import DamagedIndexError
-from xmlsift.store.columns import Blocks, BlockWriter, Strings, offsets_of, string_arrays
+from xmlsift.store.columns import Blocks, BlockWriter, offsets_of, string_arrays
 from xmlsift.store.files import ArrayFile, Compressed, write_file
 from xmlsift.store.kernels.bits import Table, pack_table
 from xmlsift.store.kernels.inversion import invert
 from xmlsift.store.kernels.lists import read_lists, write_lists
 from xmlsift.store.kernels.postings import SegmentReader
+from xmlsift.store.kernels.strings import Strings
 
 seeds = pytest.mark.parametrize("seed", range(20))
 

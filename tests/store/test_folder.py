@@ -152,7 +152,7 @@ def test_a_changed_stemmer_is_refused_by_queries_and_mended_by_an_update(index, 
 def test_an_index_may_have_more_files_than_a_process_may_open_by_default(tmp_path):
     def limited():
         resource.setrlimit(resource.RLIMIT_NOFILE, (128, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
-        build(write_articles(tmp_path / "docs", 70), tmp_path / "index", memory=TINY_MEMORY)
+        build(write_articles(tmp_path / "docs", 100), tmp_path / "index", memory=TINY_MEMORY)
         assert len(segments(tmp_path / "index")) > 50
         assert len(Index.open(tmp_path / "index").search("zak")) == 10
 

@@ -1,7 +1,7 @@
 """`search experiment`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -39,7 +39,12 @@ def experiment(
         path, topics, qrels = sample.DOCUMENTS, sample.TOPICS, sample.JUDGMENTS
     if path is None or topics is None or qrels is None:
         raise UsageError("give PATH, --topics and --qrels together, or none of them for the sample")
-    mining = {"min_support": min_support, "max_gap": max_gap, "max_length": max_length, "language": language}
+    mining: dict[str, Any] = {
+        "min_support": min_support,
+        "max_gap": max_gap,
+        "max_length": max_length,
+        "language": language,
+    }
     result = run_experiment(path, topics, qrels, field, announce=lambda name: warn(f"running: {name}"), **mining)
     lists = {
         f"Phrases that duplication {verb} ({count:,}), most frequent first": [

@@ -92,15 +92,9 @@ def index(
         raise UsageError("name the files to index, as in: search index articles/")
     started = time.monotonic()
     report = build_with_progress(paths or [], index, **options)
-    changes = (
-        f"{report.added:,} read, {report.dropped:,} dropped"
-        if report.dropped or report.added != report.documents
-        else "all read"
-    )
-    skipped = f", {counted(report.skipped, 'other file')} skipped" if report.skipped else ""
-    left_out = f", {len(report.failures):,} left out" if report.failures else ""
-    took = time.monotonic() - started
-    warn(f"{index}: {counted(report.documents, 'document')} ({changes}{skipped}{left_out}) in {took:.1f} s")
+    counts = {"dropped": report.dropped, "left out": len(report.failures), "other files skipped": report.skipped}
+    changes = f"{report.added:,} read" + "".join(f", {count:,} {what}" for what, count in counts.items() if count)
+    warn(f"{index}: {counted(report.documents, 'document')} ({changes}) in {time.monotonic() - started:.1f} s")
     raise typer.Exit(1 if report.failures else 0)
 
 

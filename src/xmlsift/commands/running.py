@@ -39,9 +39,9 @@ def run(
         raise UsageError(f"-o would overwrite the topics in {topics}")
     if format is RunFormat.TREC:
         options["per_doc"] = 1  # the format has one line a document, and k should count those
-    batch = {"field": field, "task": task, "name": name or output.stem, "workers": workers, "scheduler": scheduler}
+    options |= {"field": field, "task": task, "name": name or output.stem, "workers": workers, "scheduler": scheduler}
     with_paths = format in (RunFormat.XPATH, RunFormat.INEX)
-    result = run_topics(Index.open(index), topics, k, paths=with_paths, **batch, **options)
+    result = run_topics(Index.open(index), topics, k, paths=with_paths, **options)
     for problem in result.problems:
         warn(f"left out: {problem}")
     if not result.rankings:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from xmlsift.choices import Choice
 from xmlsift.errors import UsageError
-from xmlsift.topics.choices import Choice
 
 
 class PairedTest(Choice):

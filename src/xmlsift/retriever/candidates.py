@@ -47,12 +47,12 @@ class Candidates:
 
         snapshot = structure.snapshot
         self.allowed: Mask | None = None
-        self.unmatched_docs = False  # whether a document with none of the query's terms may hold a hit
-        if paths or condition is not None:
-            count = snapshot.collection.count
-            self.allowed = paths.possible_docs() if paths else possible_docs(condition, count)
-            if self.allowed is None:
-                self.allowed, self.unmatched_docs = snapshot.catalog.ranks >= 0, True
+        if paths:
+            self.allowed = paths.possible_docs()
+        elif condition is not None:
+            self.allowed = possible_docs(condition, snapshot.collection.count)
+        # Whether a document, or a span, may be a hit without any of the query's terms.
+        self.unmatched_docs = self.allowed is None and (paths is not None or condition is not None)
         self.unmatched_spans = bool(paths) or self.unmatched_docs
         if options.file:
             self._allow_only(structure.files_matching(options.file))

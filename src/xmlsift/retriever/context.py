@@ -23,16 +23,14 @@ from xmlsift.store.segment import Ints
 
 
 @lru_cache(64)
-def _weights_and_shape(options: Ranking) -> tuple[Weights, Shape]:
+def _weights_and_shape(options: Ranking, hit_words: float) -> tuple[Weights, Shape]:
     zones = (options.heading_weight, options.title_weight, options.minor_weight, options.inline_weight)
     in_hit = Weights(options.hit_k1, options.hit_b, options.hit_headings, options.hit_headings, options.minor_weight)
     return Weights(options.k1, options.b, *zones), Shape(
         in_hit,
-        mean_length=options.hit_words,
+        mean_length=hit_words,
         context=1.0 if options.unit == "article" else options.context_weight,
         local_idf=options.local_idf,
-        surroundings=options.surroundings,
-        reach=options.reach,
         min_words=options.min_words,
         minor=options.minor_weight,
     )
@@ -40,7 +38,7 @@ def _weights_and_shape(options: Ranking) -> tuple[Weights, Shape]:
 
 def _mean_tf(postings: Postings) -> float:
     """Smoothed. Words that carry a topic are repeated in the documents that have them; mere wording is not."""
-    return float(postings.occurrences + 2) / (postings.count + 2)
+    return float((postings.occurrences + 2) / (postings.count + 2))
 
 
 def _hit_idf(postings: Postings, stretches: float) -> float:
@@ -57,15 +55,16 @@ class Context:
     def __init__(self, request: Request) -> None:
         self._request, options, snapshot = request, request.options, request.structure.snapshot
         terms, share = request.query.terms, options.phrase_weight or 0.0
+        hit_words = max(1.0, min(options.hit_words, options.hit_share * snapshot.mean_length))
         # Words keep a trace of weight even at w = 1, since they choose the articles to search for pairs.
-        word_share, stretches = max(1 - share, 1e-9), snapshot.catalog.words / options.hit_words
+        word_share, stretches = max(1 - share, 1e-9), snapshot.catalog.words / hit_words
         self._idfs, hit_idfs = article_idfs(terms, snapshot.documents), []
         for row, term in enumerate(terms):
             self._idfs[row] *= word_share * _mean_tf(term.postings) ** options.burstiness
             idfs = [_hit_idf(part, stretches) for part in term.parts or (term.postings,)]
             hit_idfs.append(word_share * term.weight * sum(idfs) if term.kind == "word" else 0.0)
         self._pairs = [*self._near_pairs(share * options.near_weight), *self._phrase_pairs(share * options.mfs_weight)]
-        self._article, shape = _weights_and_shape(options)
+        self._article, shape = _weights_and_shape(options, hit_words)
         self._context: float = shape.context
         postings = [term.postings for term in terms]
         self._evidence = Evidence(

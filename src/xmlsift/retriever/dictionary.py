@@ -68,7 +68,8 @@ class Dictionary:
         return look_up(self._snapshot.collection, forms, self._analyzers)
 
     def _any_term(self, keys: set[int]) -> Postings:
-        return any_of([postings for key in sorted(keys) if (postings := self._postings(key)).count])
+        union: Postings = any_of([postings for key in sorted(keys) if (postings := self._postings(key)).count])
+        return union
 
     def keys_of_prefix(self, start: str) -> set[int]:
         keys = (forms.keys[starting_with(*forms.searchable, fold(start))] for forms in self.forms if fold(start))

@@ -9,6 +9,8 @@ from xmlsift.documents.document import Document, inherit, start_tag_attributes
 from xmlsift.text.analysis import Text
 
 _LEVEL = re.compile("h([1-6])", re.IGNORECASE)
+_HTML_LEVELS = 6
+_BARE_LINE_END = re.compile(r"(?<=[\w)])\n")  # where no punctuation parts two blocks
 _OPENING, _CLOSING = "([{“‘«「『（¿¡", ".!?…)]}\"'”’»%;:。！？」』）।؟"
 _FIRST_LINES = re.compile(r"((?:[^\n]{1,120}+\n){1,4}?)[ \t]*\n\s*\S")
 _SENTENCE_START = re.compile(r"\n|[.!?] |[。！？]|^")
@@ -45,40 +47,34 @@ def headings(document: Document) -> list[int]:
     return np.flatnonzero(is_heading & (elements["first"] < elements["stop"])).tolist()
 
 
-def heading_level(document: Document, heading: int) -> int | None:
-    """The level of an HTML heading, which rules until the next of its level whatever the tree says."""
-    level = _LEVEL.fullmatch(document.name(heading))
-    return int(level[1]) if level else None
+def heading_rule(document: Document, heading: int) -> tuple[int, int, int]:
+    """A heading's level, and the first word and the stop of the most that it can head.
 
-
-def heading_scope(document: Document, heading: int) -> int:
-    """The element that a heading heads."""
+    It heads the element around it; an HTML heading, all up to the next of its level, whatever the tree says.
+    """
     elements = document.elements
     first, stop, parents = elements["first"], elements["stop"], elements["parent"]
+    if level := _LEVEL.fullmatch(document.name(heading)):
+        return int(level[1]), 0, int(stop[0])
     words, scope = stop[heading] - first[heading], int(parents[heading])
     while scope and (stop[scope] - first[scope] == words or document.name(scope) == "info"):
         scope = int(parents[scope])
-    return scope
+    return _HTML_LEVELS + int(elements["depth"][scope]), int(first[scope]), int(stop[scope])
 
 
 def heading_trail(text: Text, first_word: int, stop_word: int) -> list[str]:
     """The headings that all these words stand under, outermost first, less any that repeats the title."""
     document, elements = text.document, text.document.elements
-    first, stop, depth = elements["first"], elements["stop"], elements["depth"]
+    first = elements["first"]
     trail: list[tuple[int, int]] = []  # a level and a heading
     all_headings = headings(document)
     for heading in all_headings:
         if first[heading] >= stop_word:
             break
-        level, is_above = heading_level(document, heading), first[heading] <= first_word + _LABEL_WORDS
-        if level is None:
-            if not is_above:
-                continue
-            scope = heading_scope(document, heading)
-            if first_word < first[scope] or stop[scope] < stop_word:
-                continue
-            level = 6 + int(depth[scope])
-        trail = [entry for entry in trail if entry[0] < level] + [(level, heading)] * bool(is_above)
+        level, low, high = heading_rule(document, heading)
+        is_above = first[heading] <= first_word + _LABEL_WORDS
+        if low <= first_word and stop_word <= high and (is_above or _LEVEL.fullmatch(document.name(heading))):
+            trail = [entry for entry in trail if entry[0] < level] + [(level, heading)] * bool(is_above)
     labels = {heading: text.readable(heading) for _, heading in trail}
     title = text.title
     # A page's first heading is often its title less the name of the site.
@@ -148,9 +144,12 @@ def snippet(text: str, highlights: list[tuple[int, int]], width: int = 240) -> t
     """The stretch of about `width` characters that best shows the highlights, and those within it."""
     start, end = snippet_span(text, highlights, width)
     opening = "…" if start and text[start - 1] != "\n" else ""
-    shift = len(opening) - start
-    inside = [(low + shift, min(high, end) + shift) for low, high in highlights if start <= low < end]
-    return opening + text[start:end].replace("\n", " ") + "…" * (end < len(text)), inside
+
+    def shown(stop: int) -> str:
+        return opening + _BARE_LINE_END.sub(" · ", text[start:stop]).replace("\n", " ")
+
+    inside = [(len(shown(low)), len(shown(min(high, end)))) for low, high in highlights if start <= low < end]
+    return shown(end) + "…" * (end < len(text)), inside
 
 
 def snippet_span(text: str, highlights: list[tuple[int, int]], width: int = 240) -> tuple[int, int]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 from unicodedata import category
@@ -13,7 +14,7 @@ from xmlsift.retriever.dictionary import Dictionary
 from xmlsift.retriever.kernels.combine import Matches, exact_phrase
 from xmlsift.retriever.kernels.lookup import Entry
 from xmlsift.retriever.query import Boost, Fuzzy, Group, Loose, Node, Phrase, Prefix, Within, Word, all_words
-from xmlsift.retriever.spans import Mask, Spans, holds, is_covered, occurrences
+from xmlsift.retriever.spans import Mask, Spans, all_of, holds, is_covered, occurrences
 from xmlsift.retriever.structure import Structure
 from xmlsift.store.kernels.collection import Collection, Postings
 from xmlsift.store.segment import Ints
@@ -55,19 +56,27 @@ def satisfied(condition: Condition, spans: Spans, docs: Ints) -> Mask:
     return result
 
 
+def docs_with(postings: Postings, count: int) -> Mask:
+    mask = np.zeros(count, bool)
+    mask[postings.docs()] = True
+    return mask
+
+
+def combined(masks: list[Mask | None], needs_all: bool) -> Mask | None:
+    """The intersection or the union of sets of documents, where None stands for all."""
+    known = [mask for mask in masks if mask is not None]
+    if not known or (len(known) < len(masks) and not needs_all):
+        return None
+    return all_of(known) if needs_all else reduce(np.logical_or, known)
+
+
 def possible_docs(condition: Condition, count: int) -> Mask | None:
     """The documents in which some span might meet the condition. None: any, even one with none of its words."""
     if not isinstance(condition, Clause):
-        mask = np.zeros(count, bool)
-        mask[condition.docs()] = True
-        return mask
-    found = [possible_docs(inner, count) for inner in condition.must or condition.should]
-    masks = [mask for mask in found if mask is not None]
-    if condition.must:
-        return np.logical_and.reduce(masks) if masks else None
-    if len(masks) < len(found) or (condition.must_not and not found):
-        return None
-    return np.logical_or.reduce([np.zeros(count, bool), *masks])
+        return docs_with(condition, count)
+    if not any(condition):
+        return np.zeros(count, bool)
+    return combined([possible_docs(inner, count) for inner in condition.must or condition.should], bool(condition.must))
 
 
 @dataclass(slots=True)
@@ -231,7 +240,7 @@ def _near(collection: Collection, entries: list[Entry], slop: int) -> Matches:
     """The shortest stretches that hold all the words, in any order, and at most `slop` others."""
     needed = Counter(entry.key for entry in entries)
     words = {entry.key: entry.postings for entry in entries}
-    docs = np.flatnonzero(possible_docs(Clause([], list(words.values()), []), collection.count))
+    docs = np.flatnonzero(all_of(docs_with(postings, collection.count) for postings in words.values()))
     places = {key: postings.places(docs) for key, postings in words.items()}
     lasts = np.sort(np.concatenate(list(places.values())))
     firsts = lasts

@@ -9,7 +9,7 @@ import numpy as np
 
 from xmlsift.documents.document import Document
 from xmlsift.languages import ENGLISH
-from xmlsift.retriever.matching import Condition, possible_docs, satisfied
+from xmlsift.retriever.matching import Condition, combined, possible_docs, satisfied
 from xmlsift.retriever.nexi import About, Comparison, Filter, Junction, NodeTest, Step
 from xmlsift.retriever.query import all_words, words_of
 from xmlsift.retriever.spans import POSITION, Mask, Spans, docs_of
@@ -57,20 +57,13 @@ class NexiPaths:
         self._document = lru_cache(4)(lambda doc: structure.text(doc).document)
 
     def possible_docs(self) -> Mask | None:
-        """The documents that have the words and tags that the query needs. None if it needs no word."""
+        """The documents that have the words that the query needs. None if it needs no word."""
         count, steps = self._structure.snapshot.collection.count, (*self._above, self._target)
-        masks = [
-            mask for step in steps if step.filter and (mask := self._possible(step, step.filter, count)) is not None
-        ]
-        return np.logical_and.reduce(masks) if masks else None
+        return combined([self._possible(step, step.filter, count) for step in steps if step.filter], needs_all=True)
 
     def _possible(self, step: Step, test: Filter, count: int) -> Mask | None:
         if isinstance(test, Junction):
-            found = [self._possible(step, inner, count) for inner in test.filters]
-            masks = [mask for mask in found if mask is not None]
-            if test.needs_all:
-                return np.logical_and.reduce(masks) if masks else None
-            return np.logical_or.reduce(masks) if len(masks) == len(found) else None
+            return combined([self._possible(step, inner, count) for inner in test.filters], test.needs_all)
         is_text = isinstance(test, About) and not (step.names, *test.path)[-1][0].startswith("@")
         return possible_docs(self._conditions[id(test)], count) if is_text else None
 
@@ -102,7 +95,7 @@ class NexiPaths:
             undecided = np.ones(len(spans), bool)
             for inner in sorted(test.filters, key=lambda inner: not isinstance(inner, About)):
                 undecided[undecided] = self._passes(inner, spans[undecided]) == test.needs_all
-            return undecided == test.needs_all
+            return undecided if test.needs_all else ~undecided
         if test.path and test.path[-1][0].startswith("@"):
             name, accepts = test.path[-1][0][1:], _value_test(test)
             return self._reaches(spans, test.path[:-1], lambda found: self._read(found, _below(name, accepts)))

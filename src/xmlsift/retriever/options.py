@@ -23,10 +23,10 @@ _DEFAULTS = {
     "hit_k1": (3.0, 0.7, 0.3),
     "hit_b": (0.4, 0.75, 0.5),
     "hit_words": (300, 200, 20),
-    "hit_headings": (6.0, 3.0, 0.1),
+    "hit_share": (0.25, 1.0, 1.0),
+    "hit_headings": (6.0, 3.0, 0.0),
     "min_words": (20, 1, 20),
     "local_idf": (0.0, 0.2, 4.0),
-    "surroundings": (0.0, 0.0, 0.15),
 }
 
 
@@ -66,11 +66,10 @@ class Ranking:
     hit_k1: float = _parameter(None, "k1 for a hit.")
     hit_b: float = _parameter(None, "b for a hit.", 1)
     hit_words: float = _parameter(None, "The length that hit_b takes as normal.", low=1)
+    hit_share: float = _parameter(None, "That length is at most this share of an article's mean length.")
     hit_headings: float = _parameter(None, "What a word in a title or heading counts for in a hit.")
     min_words: float = _parameter(None, "A shorter hit loses score in proportion.", low=1)
     local_idf: float = _parameter(None, "In a hit, a word's rarity within its article counts to this power.", 10)
-    surroundings: float = _parameter(None, "The weight of the words around a hit.")
-    reach: int = _parameter(80, "How many words on each side those are.")
     near_weight: float = _parameter(3.0, "What stands for the idf of neighbouring query words found close.")
     mfs_weight: float = _parameter(1.0, "The weight of the pairs that the phrase index holds.")
     window: int = _parameter(3, "How many positions apart the words of a pair may be.", 1000, low=1)

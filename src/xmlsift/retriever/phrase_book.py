@@ -14,7 +14,7 @@ from xmlsift.retriever.dictionary import Dictionary
 from xmlsift.retriever.kernels.searching import count_words
 from xmlsift.retriever.kernels.windows import shortest_windows
 from xmlsift.retriever.query import Word, words_of
-from xmlsift.retriever.spans import POSITION, Mask
+from xmlsift.retriever.spans import POSITION, Mask, all_of
 from xmlsift.retriever.structure import Structure
 from xmlsift.store.derived import NO_WORD
 from xmlsift.store.segment import Ints, Keys
@@ -47,7 +47,7 @@ class PhraseBook:
         """Stop words aside."""
         entries = self._dictionary.look_up([word.form for word in words]).values()
         numbers = find_keys(self._keys, np.array([entry.key for entry in entries if not entry.is_stop], np.uint64))
-        return np.logical_and.reduce([np.ones(len(self._rows), bool), *(self._holding([number]) for number in numbers)])
+        return all_of([np.ones(len(self._rows), bool), *(self._holding([number]) for number in numbers)])
 
     def _by_support(self, chosen: Mask) -> Ints:
         numbers = np.flatnonzero(chosen)
@@ -103,7 +103,8 @@ class PhraseBook:
         """One number for each phrase's set of words."""
         rows = np.sort(self._rows, axis=1)
         is_new = np.diff(rows, axis=1, prepend=NO_WORD) != 0
-        return np.where(is_new, self._keys[rows], np.uint64(0)).sum(axis=1, dtype=np.uint64)
+        result: Keys = np.where(is_new, self._keys[rows], np.uint64(0)).sum(axis=1, dtype=np.uint64)
+        return result
 
     def without(self, other: "PhraseBook", n: int) -> tuple[int, list[Phrase]]:
         signatures = self._signatures()

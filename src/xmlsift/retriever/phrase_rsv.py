@@ -60,6 +60,6 @@ class PhraseRsv:
     def parts(self, spans: Spans) -> list[Floats]:
         """What each of `pairs` adds to each span. A phrase is where its sentence starts."""
         return [
-            weight * (count_within(places, spans) > 0)
+            np.where(count_within(places, spans), weight, 0.0)
             for places, weight in zip(self._places, self._weights, strict=True)
         ]

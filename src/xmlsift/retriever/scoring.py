@@ -28,7 +28,7 @@ class Contribution(NamedTuple):
 def matching_docs(request: Request) -> Ints:
     """The documents that may hold a hit, in ascending order."""
     candidates = request.candidates
-    chosen = np.full(request.structure.snapshot.collection.count, candidates.unmatched_docs)
+    chosen = (request.structure.snapshot.catalog.ranks >= 0) & candidates.unmatched_docs
     for term in request.query.terms:
         chosen[term.postings.docs()] = True
     return np.flatnonzero(chosen if candidates.allowed is None else chosen & candidates.allowed)

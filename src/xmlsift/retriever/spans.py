@@ -1,5 +1,7 @@
 """Array operations on places and spans (both are defined in store/kernels/collection.py)."""
 
+from collections.abc import Iterable
+from functools import reduce
 from typing import TypeAlias
 
 import numpy as np
@@ -16,10 +18,15 @@ Mask: TypeAlias = NDArray[np.bool_]
 POSITION = (1 << 32) - 1
 
 
+def all_of(masks: Iterable[Mask]) -> Mask:
+    return reduce(np.logical_and, masks)
+
+
 def ranges(starts: Ints, stops: Ints) -> Ints:
     """All the numbers from each start up to its stop."""
     counts = stops - starts
-    return np.arange(counts.sum()) + np.repeat(starts - np.cumsum(counts) + counts, counts)
+    result: Ints = np.arange(counts.sum()) + np.repeat(starts - np.cumsum(counts) + counts, counts)
+    return result
 
 
 def docs_of(spans: Spans) -> Ints:
@@ -29,7 +36,8 @@ def docs_of(spans: Spans) -> Ints:
 
 
 def count_within(places: Ints, spans: Spans) -> Ints:
-    return count_before(places, spans[:, 1]) - count_before(places, spans[:, 0])
+    result: Ints = count_before(places, spans[:, 1]) - count_before(places, spans[:, 0])
+    return result
 
 
 def occurrences(postings: Postings, docs: Ints | None = None) -> tuple[Ints, Ints]:

@@ -95,7 +95,8 @@ class Structure:
         spans = self.fragments.spans
         first_rows = np.cumsum([0, *map(len, columns)])
         segments = np.searchsorted(self.snapshot.bases, spans[:, 0] >> 32, "right") - 1
-        return np.concatenate([np.empty(0), *columns])[first_rows[segments] + spans[:, 2]]
+        result: NDArray[np.float64] = np.concatenate([np.empty(0), *columns])[first_rows[segments] + spans[:, 2]]
+        return result
 
     @cached_property
     def squared_norms(self) -> NDArray[np.float64]:
@@ -119,7 +120,8 @@ class Structure:
         return np.concatenate([*parts, [np.iinfo(np.int64).max]])
 
     def is_inline(self, places: Ints) -> Mask:
-        return self._inline_places[self._inline_places.searchsorted(places)] == places
+        result: Mask = self._inline_places[self._inline_places.searchsorted(places)] == places
+        return result
 
     def files_matching(self, pattern: str) -> Mask:
         """Which documents come from files that match a glob."""

@@ -43,7 +43,10 @@ class WordRsv:
 
         def share(rows: NDArray[np.intp]) -> Floats:
             starts, ends = fragments.starts[rows], fragments.spans[rows, 1]
-            return norms[rows] * ((np.minimum(ends, spans[:, 1]) - np.maximum(starts, spans[:, 0])) / (ends - starts))
+            result: Floats = norms[rows] * (
+                (np.minimum(ends, spans[:, 1]) - np.maximum(starts, spans[:, 0])) / (ends - starts)
+            )
+            return result
 
         if (first == last).all():
             return share(first)

@@ -80,12 +80,15 @@ def run_topics(
     if isinstance(topics, str | os.PathLike):
         topics, run.problems = read_topics(Path(topics))
     elif isinstance(topics, Mapping):
-        topics = [Topic(str(key), **{Field(field).value: text}) for key, text in topics.items()]
+        topics = [Topic(str(key), text, text, text, text) for key, text in topics.items()]
     topics = list(topics)
     options = {key: value for key, value in options.items() if value is not None}
     if ranking(**options).overlap and Task(task).forbids_overlap:
         raise UsageError(f"the {task} task allows no overlap; use --task thorough")
-    options |= {Task.THOROUGH: {"overlap": True}, Task.BEST_ENTRY: {"per_doc": 1}}.get(Task(task), {})
+    if Task(task) is Task.THOROUGH:
+        options["overlap"] = True
+    elif Task(task) is Task.BEST_ENTRY:
+        options["per_doc"] = 1
     index.search("", k, **{**options, "syntax": "plain"})  # a wrong option fails once, not for every topic
 
     searcher = _Searcher(index, k, Field(field), Task(task), paths, options)

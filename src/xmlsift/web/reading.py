@@ -111,7 +111,7 @@ class Reader:
         """The start of a hit; in a long one, of the stretch that the list of hits quoted."""
         text = self.readable[start:end]
         inside = [(low - start, high - start) for low, high in highlights if start <= low < end]
-        quoted = text.replace("\n", " ").find(display.snippet(text, inside)[0].strip("… "))
+        quoted = display.snippet_span(text, inside)[0]
         return start + quoted if quoted > _IN_SIGHT else start
 
     def _places_of(self, start: int, end: int) -> NDArray[np.int32]:
@@ -132,10 +132,7 @@ class Reader:
             places = self._places_of(row["start"], row["end"])
             if not len(places):
                 continue
-            rank, stop = display.heading_level(document, heading), len(self._text.tokens)
-            if rank is None:
-                scope = elements[display.heading_scope(document, heading)]
-                rank, stop = 6 + int(scope["depth"]), int(scope["stop"])
+            rank, _, stop = display.heading_rule(document, heading)
             enclosing = [outer for outer in enclosing if outer[0] < rank and outer[1] > row["first"]]
             enclosing.append((rank, stop))
             place = self._line_start(int(places[0]))

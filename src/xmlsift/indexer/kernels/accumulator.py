@@ -14,8 +14,9 @@ Row = cy.typedef(cy.pointer[uint32_t])
 BLOCK = cy.declare(cy.int, roles.BLOCK)
 NOTE = cy.declare(cy.int, roles.NOTE)
 HOSTS_NOTES = cy.declare(cy.int, roles.HOSTS_NOTES)
-HEADING = cy.declare(cy.int, roles.HEADING)
+HEADING_ZONE = cy.declare(cy.int, roles.HEADING_ZONE)
 TITLE_ZONE = cy.declare(cy.int, roles.TITLE_ZONE)
+ZONE_SHIFT = cy.declare(cy.int, marks.ZONE_SHIFT)
 LINK = cy.declare(cy.int, marks.LINK)
 
 # A block is worth returning from this many words, or from this share of a short document.
@@ -51,7 +52,7 @@ class Accumulator:
     text: cy.p_uint
     elements: Elements
     flags: cy.p_int
-    links: cy.p_int  # how many words before each position are in links
+    labels: cy.p_int  # how many words before each position are in links or headings
 
     def __init__(self, shortest_fragment: cy.int, longest_fragment: cy.int) -> None:
         self.shortest, self.longest = shortest_fragment, longest_fragment
@@ -64,15 +65,16 @@ class Accumulator:
         count: cy.Py_ssize_t = token_rows.size // cy.sizeof(Token)
         self.scratch.size = 0
         self.flags = cy.cast(cy.p_int, self.scratch.zeros(4 * (self.elements.after + count + 1)))
-        self.links = self.flags + self.elements.after
+        self.labels = self.flags + self.elements.after
         self.add_extents(self.marks.size)
 
         words = cy.cast(Row, self.words.extend(4 * count))
         word_marks = cy.cast(cy.pointer[uint8_t], self.marks.extend(count))
-        links: cy.p_int = self.links
+        labels: cy.p_int = self.labels
         for i in range(count):
             words[i], word_marks[i] = tokens[i].word, tokens[i].marks
-            links[i + 1] = links[i] + (tokens[i].marks & LINK != 0)
+            zone: cy.int = tokens[i].marks >> ZONE_SHIFT & 3
+            labels[i + 1] = labels[i] + (tokens[i].marks & LINK != 0 or zone in (HEADING_ZONE, TITLE_ZONE))
 
         units: cy.Py_ssize_t = self.units.size
         fragments: cy.Py_ssize_t = self.fragments.size
@@ -100,7 +102,7 @@ class Accumulator:
 
     @cy.cfunc
     def choose_scorable(self) -> cy.int:
-        """Blocks that say something: not headings, not mostly links, not mere wrappers of another block."""
+        """Blocks that say something: not mostly headings and links, not mere wrappers of another block."""
         root: Elements = self.elements
         enough: cy.int = max(1, min(ENOUGH_WORDS, root.stop // ENOUGH_SHARE))
         self.flags[0] = KEPT | SCORABLE
@@ -109,9 +111,7 @@ class Accumulator:
             words: cy.int = element.stop - element.first
             if words < enough or (element.flow != BLOCK and element.flow != NOTE):
                 continue
-            if element.traits & HEADING or element.zone == TITLE_ZONE:
-                continue
-            if 3 * (self.links[element.stop] - self.links[element.first]) > 2 * words:
+            if 3 * (self.labels[element.stop] - self.labels[element.first]) > 2 * words:
                 continue
             if words == root.stop and not element.own_text:
                 continue

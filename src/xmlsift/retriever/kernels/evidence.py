@@ -16,9 +16,15 @@ SENTENCE = cy.declare(cy.int, word_marks.SENTENCE)
 ZONE_SHIFT = cy.declare(cy.int, word_marks.ZONE_SHIFT)
 MINOR_ZONE = cy.declare(cy.int, roles.MINOR_ZONE)
 
-# Features are the terms and then the pairs. `article` is what one adds to the document at hand.
+# Features are the terms and then the pairs.
 Feature = cy.struct(
-    hit_weight=cy.double, weight=cy.double, local=cy.double, article=cy.double, tf=cy.double, count=cy.int, seen=cy.int
+    weight=cy.double,  # in an article's score
+    hit_weight=cy.double,
+    count=cy.int,  # in the document at hand
+    article=cy.double,  # what it adds to that document's score
+    local=cy.double,  # its weight in that document's hits
+    tf=cy.double,
+    seen=cy.int,
 )
 Match = cy.struct(position=cy.int, feature=cy.int, zone=cy.int)
 # A pair occurs where its second term follows its first by at most `window` positions, in one sentence.
@@ -34,8 +40,6 @@ class Shape:
     mean_length: cy.double
     context = cy.declare(cy.double, visibility="readonly")
     local_idf: cy.double
-    surroundings: cy.double
-    reach: cy.int
     min_words: cy.double
     minor: cy.double
 
@@ -45,13 +49,11 @@ class Shape:
         mean_length: float,
         context: float = 0,
         local_idf: float = 0,
-        surroundings: float = 0,
-        reach: int = 0,
         min_words: float = 1,
         minor: float = 1,
     ) -> None:
         self.weights, self.mean_length, self.context, self.local_idf = (weights, mean_length, context, local_idf)
-        self.surroundings, self.reach, self.min_words, self.minor = surroundings, reach, min_words, minor
+        self.min_words, self.minor = min_words, minor
 
 
 @cy.final
@@ -82,6 +84,7 @@ class Evidence:
     word_score: cy.double
     is_minor: cy.bint
     is_matched: cy.bint
+    matches_in_body: cy.bint
 
     def __init__(
         self,
@@ -134,7 +137,8 @@ class Evidence:
             while is_hopeless and at < spans.shape[0] and spans[at, 0] >> 32 == doc:
                 at += 1
             while at < spans.shape[0] and spans[at, 0] >> 32 == doc:
-                score: cy.double = base + self.span_score(spans[at, 0] - (doc << 32), spans[at, 1] - (doc << 32), None)
+                score: cy.double = self.span_score(spans[at, 0] - (doc << 32), spans[at, 1] - (doc << 32), None)
+                score += base * self.share_of_article()
                 if (self.is_matched or unmatched_too) and (capped or score >= collector.threshold):
                     collector.propose(score, cy.address(spans[at, 0]))
                 at += 1
@@ -146,7 +150,14 @@ class Evidence:
         self.load(doc)
         parts = [0.0] * self.feature_count
         self.span_score(start - (doc << 32), end - (doc << 32), parts)
-        return [self.shape.context * self.features[number].article for number in range(self.feature_count)], parts
+        share: cy.double = self.shape.context * self.share_of_article()
+        return [share * self.features[number].article for number in range(self.feature_count)], parts
+
+    @cy.cfunc
+    @cy.exceptval(check=False)
+    def share_of_article(self) -> cy.double:
+        """A span that matches only in minor parts must not ride on what the body has earned the article."""
+        return self.shape.minor if self.is_matched and self.is_minor and self.matches_in_body else 1
 
     @cy.cfunc
     @cy.exceptval(check=False)
@@ -160,7 +171,7 @@ class Evidence:
         for feature in self.features[: self.feature_count]:
             total += feature.local * saturation(feature.tf, weights.k1, weights.b, 0)
             feature.tf = 0
-        return (1 - self.shape.context) * (1 + self.shape.surroundings) * total
+        return (1 - self.shape.context) * total
 
     @cy.cfunc
     @cy.exceptval(-1, check=True)
@@ -171,15 +182,19 @@ class Evidence:
         self.is_matched = first < self.match_count and self.matches[first].position < end
         if not self.is_matched:
             return 0
-        own: cy.double = self.bm25(first, end, (end - start) / shape.mean_length, None, 0)
+        touched: cy.int = self.count_features(first, end)
         factor: cy.double = (1 - shape.context) * min(1.0, (end - start) / shape.min_words)
         factor *= shape.minor if self.is_minor else 1
-        if parts is not None:
-            self.bm25(first, end, (end - start) / shape.mean_length, parts, factor)
-        if shape.surroundings:
-            first = self.first_match(start - shape.reach)
-            own += shape.surroundings * self.bm25(first, end + shape.reach, 1, parts, factor * shape.surroundings)
-        return factor * own
+        relative_length: cy.double = (end - start) / shape.mean_length
+        total: cy.double = 0
+        for i in range(touched):
+            feature: cy.pointer[Feature] = self.features + self.touched[i]
+            part: cy.double = feature.local * saturation(feature.tf, shape.weights.k1, shape.weights.b, relative_length)
+            total += part
+            feature.tf, feature.seen = 0, False
+            if parts is not None:
+                parts[self.touched[i]] = factor * part
+        return factor * total
 
     @cy.cfunc
     @cy.inline
@@ -194,10 +209,9 @@ class Evidence:
         return low
 
     @cy.cfunc
-    @cy.exceptval(-1, check=True)
-    def bm25(
-        self, at: cy.int, end: int64_t, relative_length: cy.double, parts: list | None, factor: cy.double
-    ) -> cy.double:
+    @cy.exceptval(check=False)
+    def count_features(self, at: cy.int, end: int64_t) -> cy.int:
+        """Sets the tf of each feature that matches from `at` on, before `end`. Returns how many are in `touched`."""
         weights: Weights = self.shape.weights
         touched: cy.int = 0
         is_minor: cy.bint = True
@@ -210,16 +224,8 @@ class Evidence:
             feature.tf += weights.zones[match.zone]
             is_minor &= match.zone == MINOR_ZONE
             at += 1
-        total: cy.double = 0
-        for i in range(touched):
-            feature = self.features + self.touched[i]
-            part: cy.double = feature.local * saturation(feature.tf, weights.k1, weights.b, relative_length)
-            total += part
-            feature.tf, feature.seen = 0, False
-            if parts is not None:
-                parts[self.touched[i]] += factor * part
         self.is_minor = is_minor
-        return total
+        return touched
 
     @cy.cfunc
     def load(self, doc: int64_t) -> cy.int:
@@ -299,7 +305,7 @@ class Evidence:
         """Makes the list of matches: each term's, followed by those of the pairs that end there."""
         links = cy.cast(cy.pointer[Link], self.links.data)
         self.found.size = 0
-        self.match_count = 0
+        self.match_count, self.matches_in_body = 0, False
         room: int64_t = 0
         for i in range(count):
             if self.match_count + self.feature_count > room:
@@ -308,6 +314,7 @@ class Evidence:
             position: cy.int = merged[i] >> 32
             term: cy.int = cy.cast(cy.int, merged[i])
             zone: cy.int = marks_at(marks, position) >> ZONE_SHIFT
+            self.matches_in_body |= zone != MINOR_ZONE
             self.matches[self.match_count] = Match(position, term, zone)
             self.match_count += 1
             before: int64_t = i - 1

@@ -1,0 +1,40 @@
+"""Searches over sorted places and over the list of phrases."""
+
+import cython as cy
+import numpy as np
+from cython.cimports.libc.stdint import int64_t, uint8_t
+
+
+def count_before(places: cy.const[int64_t][::1], limits: cy.const[int64_t][:]) -> np.ndarray:
+    """As places.searchsorted(limits), but quick when each limit is near the one before."""
+    result = np.empty(limits.shape[0], np.int64)
+    counts: int64_t[::1] = result
+    size: int64_t = places.shape[0]
+    at: int64_t = 0
+    for i in range(limits.shape[0]):
+        limit: int64_t = limits[i]
+        low: int64_t = at
+        high: int64_t = at
+        step: int64_t = 1
+        while high < size and places[high] < limit:
+            low, high, step = high + 1, min(size, high + step), 2 * step
+        while low > 0 and places[low - 1] >= limit:
+            low, high, step = max(0, low - step), low - 1, 2 * step
+        while low < high:
+            middle: int64_t = (low + high) >> 1
+            low, high = (middle + 1, high) if places[middle] < limit else (low, middle)
+        counts[i] = at = low
+    return result
+
+
+def count_words(phrases: cy.const[cy.int][:, :], words: np.ndarray, vocabulary: cy.uint) -> np.ndarray:
+    """How many of each phrase's words are among these. Negative numbers are no words."""
+    table = np.zeros(vocabulary + 1, np.uint8)
+    table[words[words >= 0]] = 1
+    is_wanted: uint8_t[::1] = table
+    result = np.zeros(phrases.shape[0], np.uint8)
+    counts: uint8_t[::1] = result
+    for column in range(phrases.shape[1]):
+        for row in range(phrases.shape[0]):
+            counts[row] += is_wanted[min(cy.cast(cy.uint, phrases[row, column]), vocabulary)]
+    return result

@@ -85,7 +85,7 @@ class SlowContext:
         o, mean = self.o, self.total / len(self.articles)
         whole = self.rsv(self.article_weights, article.blocks, o.title_weight, o.k1, o.b, mean)
         own = self.rsv(self.hit_weights, blocks, o.hit_headings, o.hit_k1, o.hit_b, self.hit_words)
-        size = min(1, sum(len(block.words) for block in blocks) / o.min_words)
+        size = min(1, sum(len(block.words) for block in blocks) / min(o.min_words, self.hit_words))
         return o.context_weight * whole + (1 - o.context_weight) * size * own if own else 0
 
 

@@ -31,7 +31,7 @@ def _weights_and_shape(options: Ranking, hit_words: float) -> tuple[Weights, Sha
         mean_length=hit_words,
         context=1.0 if options.unit == "article" else options.context_weight,
         local_idf=options.local_idf,
-        min_words=options.min_words,
+        min_words=min(options.min_words, hit_words),
         minor=options.minor_weight,
     )
 

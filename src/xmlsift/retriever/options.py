@@ -68,7 +68,7 @@ class Ranking:
     hit_words: float = _parameter(None, "The length that hit_b takes as normal.", low=1)
     hit_share: float = _parameter(None, "That length is at most this share of an article's mean length.")
     hit_headings: float = _parameter(None, "What a word in a title or heading counts for in a hit.")
-    min_words: float = _parameter(None, "A shorter hit loses score in proportion.", low=1)
+    min_words: float = _parameter(None, "A hit shorter than this, and than normal, loses score in proportion.", low=1)
     local_idf: float = _parameter(None, "In a hit, a word's rarity within its article counts to this power.", 10)
     near_weight: float = _parameter(3.0, "What stands for the idf of neighbouring query words found close.")
     mfs_weight: float = _parameter(1.0, "The weight of the pairs that the phrase index holds.")

@@ -11,7 +11,7 @@ FORMAT_1 = Path(__file__).with_name("released") / "1"
 
 
 def check_contents(index):
-    assert [(hit.doc, hit.path) for hit in index.search("medlar softens")] == [("orchard", "/doc[1]/sec[2]/p[1]")]
+    assert [(hit.doc, hit.path) for hit in index.search("softens", tag="p")] == [("orchard", "/doc[1]/sec[2]/p[1]")]
     for model in ("context", "cosine", "bm25"):
         assert {hit.doc for hit in index.search('"quince tree"', model=model)} == {"orchard", "page"}
     assert [index.search(query)[0].doc for query in ("creees", "苹果", "h1:jam")] == ["verger", "orchard-zh", "page"]

@@ -184,3 +184,8 @@ def test_a_chosen_support_with_countless_sequences_is_refused_and_the_index_kept
     with pytest.raises(xmlsift.XmlsiftError, match="Raise --min-support"):
         xmlsift.build([], tmp_path, min_support=2, max_gap=10, max_length=12, memory="64M")
     assert mined(tmp_path) == {("zak", "vak"): 8}
+
+
+def test_ideographs_are_mined_and_mere_letters_are_not(index_of):
+    index = index_of({name: "<p>ภาษาไทย。東京です。</p>" for name in "abc"})
+    assert [phrase.text for phrase in index.phrases(n=0)] == ["東京"]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from xmlsift.store.files import SCRATCH, ArrayFile, FileRef, write_file
 from xmlsift.store.segment import FRAGMENTS, OCCURRENCES, Ints, Keys, Segment
-from xmlsift.text.terms import find_keys, is_stop
+from xmlsift.text.terms import find_keys, is_stop, letter_keys
 from xmlsift.workers import Workers
 
 _BYTES_A_TERM = 64
@@ -26,10 +26,10 @@ class Statistics:
     words: int
 
     def frequent_words(self, support: int) -> Keys:
-        """The terms other than stop words that occur this often."""
+        """The terms that occur this often, less stop words and mere letters, whose sequences are no phrases."""
         files = (ArrayFile(self.folder, ref) for ref in self.ranges)
         keys = np.concatenate([file["keys"][file["occurrences"] >= support] for file in files])
-        return keys[~is_stop(keys)]
+        return keys[~is_stop(keys) & (find_keys(np.sort(letter_keys()), keys) < 0)]
 
     def idf(self, keys: Keys) -> NDArray[np.float64]:
         """ln(N / n), where n of the N fragments hold the term; 0 for a stop word."""

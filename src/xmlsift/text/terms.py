@@ -18,6 +18,8 @@ _POINTS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0640\u
 _ACCENTS = re.compile("(?<!и)[\u0300-\u036f]+")  # й is a letter of its own
 _PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "ß": "ss", "ς": "σ"}
 _SPECIAL_LETTERS = re.compile(f"[{''.join(_PLAIN_LETTERS)}]")
+# Thai, Lao, Tibetan and Myanmar; Khmer; hiragana.
+_SPELLING_SCRIPTS = (range(0x0E00, 0x10A0), range(0x1780, 0x1800), range(0x3040, 0x30A0))
 
 
 def normalize(text: str) -> str:
@@ -44,6 +46,12 @@ def find_keys(sorted_keys: NDArray[np.uint64], keys: NDArray[np.uint64]) -> NDAr
     """The row of each key, or -1."""
     rows = sorted_keys.searchsorted(keys)
     return np.where(sorted_keys.take(rows, mode="clip") == keys, rows, -1) if len(sorted_keys) else rows - 1
+
+
+def letter_keys() -> NDArray[np.uint64]:
+    """The keys, in every language, of the characters that are terms by themselves but only spell sounds."""
+    letters = [normalize(chr(code)) for codes in _SPELLING_SCRIPTS for code in codes]
+    return np.concatenate([term_keys(letters, letters, language, frozenset()) for language in range(len(LANGUAGES))])
 
 
 class Analyzer:

@@ -187,5 +187,5 @@ def test_a_chosen_support_with_countless_sequences_is_refused_and_the_index_kept
 
 
 def test_ideographs_are_mined_and_mere_letters_are_not(index_of):
-    index = index_of({name: "<p>ภาษาไทย。東京です。</p>" for name in "abc"})
+    index = index_of(dict.fromkeys("abc", "<p>ภาษาไทย。東京です。</p>"))
     assert [phrase.text for phrase in index.phrases(n=0)] == ["東京"]

@@ -126,3 +126,10 @@ def test_phrases_read_as_written_and_complete_a_query(index_of):
     assert phrase.terms == ["met", "king", "hill", "king", "hill"]
     assert set(index.complete("old Kin")) == {"old kings of the hills", "old kings of the hills near"}
     assert index.phrases("absent") == index.complete("absent") == []
+
+
+def test_a_snippet_does_not_repeat_the_heading(sample_index):
+    (hit,) = sample_index.search("caffeine", 1, tag="sec")
+    snippet, highlights = hit.snippet()
+    assert hit.text.startswith("Caffeine and health\nA cup") and snippet.startswith("A cup")
+    assert {snippet[low:high].lower() for low, high in highlights} == {"caffeine"}

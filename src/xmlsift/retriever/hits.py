@@ -159,8 +159,13 @@ class Hit:
         return self._render()[1]
 
     def snippet(self, width: int = 240) -> tuple[str, Highlights]:
-        """The best line or two of `text`, and the highlights in that."""
-        return display.snippet(*self._render(), width)
+        """The best line or two of `text`, and the highlights in that. It does not repeat the hit's heading."""
+        text, highlights = self._render()
+        heading, _, rest = text.partition("\n")
+        if not rest or heading not in (self.title, *self.headings[-1:]):
+            return display.snippet(text, highlights, width)
+        cut = len(heading) + 1
+        return display.snippet(rest, [(low - cut, high - cut) for low, high in highlights if low >= cut], width)
 
     @blames_damage
     def explain(self) -> list[Contribution]:

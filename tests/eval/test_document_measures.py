@@ -14,8 +14,14 @@ from xmlsift.topics.runs import Ranking, Run
 NAMES = ["MAP", "MAP@10", "P@1", "P@10", "P@5000", "nDCG", "nDCG@10", "RR", "RR@3", "RR@10", "R@20", "Rprec"]
 
 
+def their_measure(name):
+    """ir_measures' own parser fails on Python 3.14."""
+    family, _, cutoff = name.partition("@")
+    return getattr(ir_measures, family) @ int(cutoff) if cutoff else getattr(ir_measures, family)
+
+
 def assert_agreement(scores, qrels, run):
-    measures = {ir_measures.parse_measure(name): name for name in NAMES}
+    measures = {their_measure(name): name for name in NAMES}
     expected = ir_measures.calc(list(measures), qrels, run)
     assert scores.means == pytest.approx({measures[m]: v for m, v in expected.aggregated.items()}, abs=1e-12)
     for metric in expected.per_query:

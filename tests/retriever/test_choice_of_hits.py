@@ -1,5 +1,6 @@
 """What every model promises of its results."""
 
+import gc
 from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 
@@ -133,3 +134,16 @@ def test_a_snippet_does_not_repeat_the_heading(sample_index):
     snippet, highlights = hit.snippet()
     assert hit.text.startswith("Caffeine and health\nA cup") and snippet.startswith("A cup")
     assert {snippet[low:high].lower() for low, high in highlights} == {"caffeine"}
+
+
+def test_an_index_and_its_hits_are_freed_without_the_cycle_collector(sample_index):
+    def use():
+        return xmlsift.Index.open(sample_index.folder).search("olive oil", expand=True)[0].to_dict()
+
+    use()
+    gc.collect()
+    gc.disable()
+    try:
+        assert use()["doc"] == "olive-oil" and gc.collect() == 0
+    finally:
+        gc.enable()

@@ -34,15 +34,16 @@ class Parser:
     def _scanner(self, profile: str) -> Scanner:
         profiles = self._settings.profiles
         rules = Rules([self._settings.roles, *(profiles[name].get("roles", {}) for name in (profile, "default"))])
+        names, numbers = self.names, self._numbers  # holding `self` would make a cycle, which outlives its index
 
         def classify(parent: int, tag: str, conditions: list[str]) -> tuple[int, int, int, int]:
             name = local_name(tag)
-            if name not in self._numbers:
-                self._numbers[name] = len(self.names)
-                self.names.append(name)
-            flow, traits = rules.roles_of(self.names[parent] if parent >= 0 else "", name, conditions)
+            if name not in numbers:
+                numbers[name] = len(names)
+                names.append(name)
+            flow, traits = rules.roles_of(names[parent] if parent >= 0 else "", name, conditions)
             declared = [language_number(pair[5:]) for pair in conditions if pair.startswith("lang=")]
             language = declared[0] if declared and declared[0] is not None else -1
-            return self._numbers[name], flow, traits, language
+            return numbers[name], flow, traits, language
 
         return Scanner(classify, lambda name: html5.get(f"{name};"), rules.conditions)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields
 
 from xmlsift.choices import Choice
 from xmlsift.errors import UsageError
+from xmlsift.settings import require_range
 
 
 class Representation(Choice):
@@ -53,8 +54,7 @@ class Selection(Choice):
 
 def require_at_least(least: int, **values: float) -> None:
     for name, value in values.items():
-        if not value >= least:
-            raise UsageError(f"{name.replace('_', '-')} must be at least {least}, not {value}")
+        require_range(name.replace("_", "-"), value, least)
 
 
 class _Settings:

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
-KERNELS = $(wildcard src/xmlsift/kernels/*.p*[yd] src/xmlsift/*/kernels/*.p*[yd])
+KERNELS = $(shell find src -path '*/kernels/*' -name '*.p*[yd]')
 PIP = $(BIN)/python -m pip install --quiet
 
 .PHONY: demo test lint benchmark dist clean

@@ -24,17 +24,17 @@ from sklearn.metrics import normalized_mutual_info_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import LinearSVC
 
-from xmlsift.documents.files import ReadReport
 from xmlsift.documents.settings import ReadSettings
-from xmlsift.graph import keyword_evaluation as evaluation
+from xmlsift.documents.sources.listing import ReadReport
 from xmlsift.graph.arrays import stratified_folds
 from xmlsift.graph.batch import Nodes
 from xmlsift.graph.centrality import centrality
 from xmlsift.graph.classification import Confusion, evaluate_classifier, train_classifier
 from xmlsift.graph.clustering import cluster
 from xmlsift.graph.corpus import read_corpus
-from xmlsift.graph.keywords import keywords, phrase_candidates
-from xmlsift.graph.phrases import WEIGHTS
+from xmlsift.graph.keywords import evaluation, keywords, phrase_candidates
+from xmlsift.graph.keywords.phrases import WEIGHTS
+from xmlsift.graph.keywords.supervised import terms_of
 from xmlsift.graph.settings import (
     FOLDS,
     ClassifierSettings,
@@ -45,7 +45,6 @@ from xmlsift.graph.settings import (
     MiningSettings,
     Ranking,
 )
-from xmlsift.graph.supervised import terms_of
 from xmlsift.languages import ENGLISH
 
 KEYPHRASE_SETS = {"inspec/train": "en", "inspec/dev": "en", "wikinews-fr": "fr"}

@@ -20,7 +20,7 @@ import numpy as np
 import psutil
 from growth import grow
 
-from xmlsift.documents.files import Listing
+from xmlsift.documents.sources.listing import Listing
 
 MB = 1 << 20
 _SAMPLE_SECONDS = 0.05

@@ -27,8 +27,8 @@ import xmlsift
 from xmlsift import sample
 from xmlsift.indexer.kernels.frequent import frequent_sequences
 from xmlsift.languages import ENGLISH
-from xmlsift.retriever.display import title_of
-from xmlsift.retriever.query import words_of
+from xmlsift.retriever.query.tree import words_of
+from xmlsift.retriever.results.headings import title_of
 from xmlsift.text import marks
 from xmlsift.text.terms import analyzer
 from xmlsift.topics.topic_files import read_topics

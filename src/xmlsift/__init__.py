@@ -13,10 +13,10 @@ _MODULES = {
     "graph.clustering": "cluster",
     "graph.graph": "graphs",
     "graph.keywords": "keywords",
-    "graph.supervised": "KeywordModel train_keywords",
+    "graph.keywords.supervised": "KeywordModel train_keywords",
     "index": "Index",
     "indexer.update": "BuildReport build remove",
-    "retriever.hits": "Hit Hits",
+    "retriever.results.hits": "Hit Hits",
     "topics.batch": "run_topics",
     "topics.run_writer": "write_run",
 }
@@ -32,14 +32,14 @@ if TYPE_CHECKING:
     from xmlsift.graph.clustering import cluster as cluster
     from xmlsift.graph.graph import graphs as graphs
     from xmlsift.graph.keywords import keywords as keywords
-    from xmlsift.graph.supervised import KeywordModel as KeywordModel
-    from xmlsift.graph.supervised import train_keywords as train_keywords
+    from xmlsift.graph.keywords.supervised import KeywordModel as KeywordModel
+    from xmlsift.graph.keywords.supervised import train_keywords as train_keywords
     from xmlsift.index import Index as Index
     from xmlsift.indexer.update import BuildReport as BuildReport
     from xmlsift.indexer.update import build as build
     from xmlsift.indexer.update import remove as remove
-    from xmlsift.retriever.hits import Hit as Hit
-    from xmlsift.retriever.hits import Hits as Hits
+    from xmlsift.retriever.results.hits import Hit as Hit
+    from xmlsift.retriever.results.hits import Hits as Hits
     from xmlsift.topics.batch import run_topics as run_topics
     from xmlsift.topics.run_writer import write_run as write_run
 else:

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from xmlsift.documents.files import StrPath
+from xmlsift.documents.sources.listing import StrPath
 from xmlsift.eval.judgments import read_qrels
 from xmlsift.eval.results import Evaluation
 from xmlsift.eval.scoring import evaluate

@@ -6,18 +6,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from xmlsift.errors import UsageError, XmlsiftError
-from xmlsift.retriever.dictionary import Dictionary
 from xmlsift.retriever.engine import answer
-from xmlsift.retriever.hits import Hits, blames_damage
+from xmlsift.retriever.match.structure import Structure
 from xmlsift.retriever.options import ranking
+from xmlsift.retriever.query.dictionary import Dictionary
 from xmlsift.retriever.request import Request
-from xmlsift.retriever.structure import Structure
+from xmlsift.retriever.results.hits import Hits, blames_damage
 from xmlsift.store.manifest import FORMAT, Manifest, read_manifest
 from xmlsift.store.snapshot import Snapshot
 from xmlsift.text.analysis import Text, Words
 
 if TYPE_CHECKING:
-    from xmlsift.documents.files import StrPath
+    from xmlsift.documents.sources.listing import StrPath
     from xmlsift.retriever.phrase_book import Phrase, PhraseBook
     from xmlsift.retriever.similar import Neighbour
 
@@ -84,7 +84,7 @@ class Index:
     @blames_damage
     def show(self, doc: str, path: str | None = None, xml: bool = False) -> str:
         """The readable text, or the original XML, of a document or of one of its elements."""
-        from xmlsift.retriever.display import original_xml
+        from xmlsift.documents.excerpt import original_xml
 
         text = self.text(doc)
         element = text.document.find(path) if path else 0

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from xmlsift.documents.files import StrPath
+from xmlsift.documents.sources.listing import StrPath
 from xmlsift.errors import MissingExtraError, XmlsiftError
 from xmlsift.index import Index
 from xmlsift.topics.batch import run_topics

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 import xmlsift
-from xmlsift.documents.files import memory_file
 from xmlsift.documents.reader import Reader
 from xmlsift.documents.settings import ReadSettings
+from xmlsift.documents.sources.listing import memory_file
 
 FILLER = "Further remarks on unrelated matters follow here, at about the length that a real paragraph has."
 

@@ -5,7 +5,7 @@ import random
 import pytest
 from documents.reading import FILLER, index_files, index_of
 
-from xmlsift.retriever.display import snippet
+from xmlsift.retriever.results.snippets import snippet
 
 
 def paragraph_hit(tmp_path, document):

@@ -7,7 +7,7 @@ from documents.reading import found, index_files, search_program, write
 
 import xmlsift
 from xmlsift.documents.prolog import read_prolog
-from xmlsift.documents.records import RecordSplitter
+from xmlsift.documents.sources.records import RecordSplitter
 
 KINDS = {
     "trec": ("{}", "<DOC>\n<DOCNO> {id} </DOCNO>\n<TEXT>{text}</TEXT>\n</DOC>\n"),

@@ -1,8 +1,8 @@
 """Small documents for the tests of graphs."""
 
-from xmlsift.documents.files import SourceFile
 from xmlsift.documents.reader import Reader
 from xmlsift.documents.settings import ReadSettings
+from xmlsift.documents.sources.listing import SourceFile
 from xmlsift.graph.graph import graph_of
 from xmlsift.graph.settings import GraphSettings
 from xmlsift.text.analysis import Vocabulary

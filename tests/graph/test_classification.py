@@ -12,6 +12,7 @@ from xmlsift.graph import corpus, storage
 from xmlsift.graph.arrays import stratified_folds
 from xmlsift.graph.classification import Classifier, Confusion, evaluate_classifier, train_classifier
 from xmlsift.graph.clustering import cluster, dunn_index
+from xmlsift.graph.keywords.supervised import KeywordModel
 from xmlsift.graph.learners import learn
 from xmlsift.graph.settings import (
     ClassifierSettings,
@@ -21,7 +22,6 @@ from xmlsift.graph.settings import (
     Method,
     MiningSettings,
 )
-from xmlsift.graph.supervised import KeywordModel
 
 TOPICS = {
     "food": "olive oil bread cheese",

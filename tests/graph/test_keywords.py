@@ -13,11 +13,11 @@ from xmlsift.errors import UsageError, XmlsiftError
 from xmlsift.graph import corpus
 from xmlsift.graph.batch import Batch, Nodes
 from xmlsift.graph.key_terms import key_terms
-from xmlsift.graph.keyword_evaluation import evaluate_keyphrases, evaluate_summary_words, read_references
 from xmlsift.graph.keywords import keyphrases, keywords
+from xmlsift.graph.keywords.evaluation import evaluate_keyphrases, evaluate_summary_words, read_references
+from xmlsift.graph.keywords.supervised import FEATURES, KeywordModel, node_features, tf_idf, train_keywords
+from xmlsift.graph.keywords.tagging import tagger
 from xmlsift.graph.settings import KeywordSettings, Learner, Ranking
-from xmlsift.graph.supervised import FEATURES, KeywordModel, node_features, tf_idf, train_keywords
-from xmlsift.graph.tagging import tagger
 
 # The slides count "toward" as a stop word.
 GILBERT = """<doc><title>Hurricane Gilbert Heads to Dominican Coast</title><p>Hurricane Gilbert swept to the

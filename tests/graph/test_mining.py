@@ -8,10 +8,10 @@ import pytest
 from graph.material import analysed, generated
 
 from xmlsift.errors import UsageError
-from xmlsift.graph import mining
 from xmlsift.graph.batch import Batch
+from xmlsift.graph.classification import mining
+from xmlsift.graph.classification.mining import classification_rate, edge_ends, holders_of, mine
 from xmlsift.graph.distances import vectorize
-from xmlsift.graph.mining import classification_rate, edge_ends, holders_of, mine
 from xmlsift.graph.representations import graphs_of
 from xmlsift.graph.settings import GraphSettings, MiningSettings, Selection
 

@@ -8,8 +8,8 @@ import pytest
 
 from xmlsift.errors import XmlsiftError
 from xmlsift.graph.classification import evaluate_classifier
+from xmlsift.graph.keywords.tagging import tagger
 from xmlsift.graph.settings import ClassifierSettings
-from xmlsift.graph.tagging import tagger
 
 DATA = Path(os.environ.get("XMLSIFT_DATA", ""))
 pytestmark = pytest.mark.skipif("XMLSIFT_DATA" not in os.environ, reason="needs $XMLSIFT_DATA")

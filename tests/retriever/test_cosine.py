@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 import toy_collections as toy
 
+from xmlsift.retriever.models.phrase_rsv import PhraseRsv, query_pairs
 from xmlsift.retriever.options import ranking
-from xmlsift.retriever.phrase_rsv import PhraseRsv, query_pairs
 
 # Makes a fragment of each paragraph, and one of each title, which is too short and so is left between them.
 ONE_A_BLOCK = {"min_fragment": 20, "max_fragment": 140}

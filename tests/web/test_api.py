@@ -12,8 +12,8 @@ from lxml import etree
 from web.sites import build, client_of
 
 import xmlsift
-from xmlsift.retriever.hits import FIELDS
 from xmlsift.retriever.options import Ranking
+from xmlsift.retriever.results.hits import FIELDS
 from xmlsift.web import live, schemas
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import typer
 
 if TYPE_CHECKING:
-    from xmlsift.documents.files import ReadReport
+    from xmlsift.documents.sources.listing import ReadReport
 
 _WARNINGS_SHOWN = 20
 

@@ -10,8 +10,8 @@ import typer
 
 from xmlsift.commands.console import print_json, printable, warn
 from xmlsift.commands.options import DEFAULT_INDEX, IndexFolder, Json
-from xmlsift.documents.files import ReadReport
 from xmlsift.documents.settings import ReadSettings
+from xmlsift.documents.sources.listing import ReadReport
 from xmlsift.errors import UsageError, XmlsiftError
 from xmlsift.graph.drawing import MOST_DRAWN, to_graphml, to_svg
 from xmlsift.graph.graph import graphs

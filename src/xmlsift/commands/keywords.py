@@ -14,7 +14,7 @@ from xmlsift.graph.keywords import keywords as extract
 from xmlsift.graph.settings import DEFAULT_LEARNER, SUMMARY_WORDS, KeywordSettings, Learner, Ranking
 
 if TYPE_CHECKING:
-    from xmlsift.graph.supervised import KeywordModel
+    from xmlsift.graph.keywords.supervised import KeywordModel
 
 Method = Annotated[Ranking, typer.Option("--method", help="How to rank a graph's nodes: degree, or HITS.")]
 SingleWords = Annotated[bool, typer.Option("--words", help="Single words instead of keyphrases.")]
@@ -34,7 +34,7 @@ extractor = typer.Typer(
 def _load(path: Path | None) -> "KeywordModel | None":
     if path is None:
         return None
-    from xmlsift.graph.supervised import KeywordModel
+    from xmlsift.graph.keywords.supervised import KeywordModel
 
     return KeywordModel.load(path)
 
@@ -86,8 +86,8 @@ def train(
 
     Example: search extractor train news/ --summaries summaries.json -o news.model
     """
-    from xmlsift.graph.keyword_evaluation import read_references
-    from xmlsift.graph.supervised import train_keywords
+    from xmlsift.graph.keywords.evaluation import read_references
+    from xmlsift.graph.keywords.supervised import train_keywords
 
     refuse_overwriting(output, [*paths, summaries])
     model = train_keywords(paths, read_references(summaries), learner, reading=ReadSettings(language, record, id))
@@ -122,7 +122,7 @@ def evaluate(
 
     Example: search extractor evaluate abstracts/ --keyphrases keyphrases.json
     """
-    from xmlsift.graph.keyword_evaluation import evaluate_keyphrases, evaluate_summary_words, read_references
+    from xmlsift.graph.keywords.evaluation import evaluate_keyphrases, evaluate_summary_words, read_references
 
     reading = ReadSettings(language, record, id)
     count = n if n is not None else SUMMARY_WORDS if summaries else KeywordSettings.count

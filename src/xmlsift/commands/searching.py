@@ -12,7 +12,7 @@ from xmlsift.commands.options import DEFAULT_INDEX, IndexFolder, Json
 from xmlsift.commands.ranking import with_ranking_options
 from xmlsift.errors import UsageError
 from xmlsift.index import DEFAULT_K, Index
-from xmlsift.retriever.hits import Hit
+from xmlsift.retriever.results.hits import Hit
 
 _INDENT = "    "
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from xmlsift.documents import limits
 from xmlsift.documents.parser import DEFAULT_PROFILE
 from xmlsift.documents.settings import Table
-from xmlsift.documents.streams import CHUNK
+from xmlsift.documents.sources.streams import CHUNK
 
 _ASIDE = rb"<!--.*?(?:-->|\Z)|<\?.*?(?:\?>|\Z)"
 _QUOTED = rb""""[^"]*+"|'[^']*+'"""

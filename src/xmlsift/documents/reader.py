@@ -13,17 +13,17 @@ from xmlsift.documents import limits
 from xmlsift.documents.conversion import decode, html_to_xml
 from xmlsift.documents.document import Document, inherit, start_tag_attributes
 from xmlsift.documents.entities import Entities
-from xmlsift.documents.filenames import Kind, Name, parse_name
-from xmlsift.documents.files import ReadReport, SourceFile
 from xmlsift.documents.kernels.markup import NotPlainError
-from xmlsift.documents.naming import Origin, fit_name
 from xmlsift.documents.parser import DEFAULT_PROFILE, Parser
 from xmlsift.documents.plain_text import text_to_xml
 from xmlsift.documents.prolog import Prolog, Recognizer, read_head, read_prolog
-from xmlsift.documents.records import Record, RecordSplitter, record_id
 from xmlsift.documents.repair import explain, repair
 from xmlsift.documents.settings import EVERYTHING, ReadSettings, Selection
-from xmlsift.documents.streams import READ_ERRORS, members, read_chunks, read_whole, to_utf8, xml_encoding
+from xmlsift.documents.sources.filenames import Kind, Name, parse_name
+from xmlsift.documents.sources.listing import ReadReport, SourceFile
+from xmlsift.documents.sources.naming import Origin, fit_name
+from xmlsift.documents.sources.records import Record, RecordSplitter, record_id
+from xmlsift.documents.sources.streams import READ_ERRORS, members, read_chunks, read_whole, to_utf8, xml_encoding
 from xmlsift.errors import DocumentError
 
 HTML_PROFILE = "html"

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from xmlsift.documents import roles
-from xmlsift.documents.filenames import Kind, matches, parse_name
 from xmlsift.documents.rules import read_selectors
+from xmlsift.documents.sources.filenames import Kind, matches, parse_name
 from xmlsift.errors import UsageError
 
 Table = Mapping[str, Any]

@@ -8,10 +8,10 @@ from itertools import chain
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
-from xmlsift.documents.files import Listing, ReadReport, SourceFile, StrPath, memory_file
-from xmlsift.documents.naming import Origin, assign_ids
 from xmlsift.documents.reader import Reader
 from xmlsift.documents.settings import ReadSettings
+from xmlsift.documents.sources.listing import Listing, ReadReport, SourceFile, StrPath, memory_file
+from xmlsift.documents.sources.naming import Origin, assign_ids
 from xmlsift.graph.batch import Batch
 from xmlsift.languages import require_language
 from xmlsift.text.analysis import Text, Vocabulary

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from xmlsift.documents.files import StrPath
+from xmlsift.documents.sources.listing import StrPath
 from xmlsift.errors import XmlsiftError
 from xmlsift.output import write_output
 

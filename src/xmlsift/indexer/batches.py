@@ -9,9 +9,9 @@ from typing import Any, Self
 import numpy as np
 
 from xmlsift.documents.document import Document
-from xmlsift.documents.files import ReadReport, SourceFile
-from xmlsift.documents.naming import Origin
 from xmlsift.documents.reader import Reader
+from xmlsift.documents.sources.listing import ReadReport, SourceFile
+from xmlsift.documents.sources.naming import Origin
 from xmlsift.errors import DamagedIndexError
 from xmlsift.indexer.progress import Beacon, Listener, Meter
 from xmlsift.indexer.segments import Written, write_segments

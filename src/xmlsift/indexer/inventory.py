@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from xmlsift.documents.files import SourceFile
-from xmlsift.documents.naming import assign_ids
+from xmlsift.documents.sources.listing import SourceFile
+from xmlsift.documents.sources.naming import assign_ids
 from xmlsift.indexer.segments import Written
 from xmlsift.store.catalog import DELETED, FileTable, write_catalog
 from xmlsift.store.files import FileRef

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xmlsift.documents.document import Document
-from xmlsift.documents.naming import Origin
 from xmlsift.documents.parser import Parser
+from xmlsift.documents.sources.naming import Origin
 from xmlsift.indexer.inventory import Inventory, Part
 from xmlsift.indexer.segments import WORD_COST, Written, write_segments
 from xmlsift.settings import IndexSettings

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from xmlsift.documents.document import Document
-from xmlsift.documents.naming import Origin
+from xmlsift.documents.sources.naming import Origin
 from xmlsift.indexer.kernels.accumulator import Accumulator
 from xmlsift.indexer.kernels.counting import fragment_frequencies, words_to_terms
 from xmlsift.languages import ENGLISH, LANGUAGES

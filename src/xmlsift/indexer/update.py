@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from xmlsift.documents.files import Listing, ReadReport, SourceFile, StrPath, memory_file
 from xmlsift.documents.settings import ReadSettings, read_settings_file
+from xmlsift.documents.sources.listing import Listing, ReadReport, SourceFile, StrPath, memory_file
 from xmlsift.errors import UsageError, XmlsiftError
 from xmlsift.indexer.batches import Batch, BatchReader
 from xmlsift.indexer.derive import Deriver

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable
 
-from xmlsift.retriever.bm25 import Bm25
-from xmlsift.retriever.candidates import Kind
-from xmlsift.retriever.context import Context
-from xmlsift.retriever.cosine import Cosine
-from xmlsift.retriever.hits import Hits
-from xmlsift.retriever.kernels.collector import Collector
+from xmlsift.retriever.match.candidates import Kind
+from xmlsift.retriever.models.bm25 import Bm25
+from xmlsift.retriever.models.context import Context
+from xmlsift.retriever.models.cosine import Cosine
+from xmlsift.retriever.models.kernels.collector import Collector
+from xmlsift.retriever.models.scoring import Model
 from xmlsift.retriever.request import Request
-from xmlsift.retriever.scoring import Model
+from xmlsift.retriever.results.hits import Hits
 
 MODELS: dict[str, Callable[[Request], Model]] = {"context": Context, "cosine": Cosine, "bm25": Bm25}
 _MOST_HITS = 1 << 40
@@ -19,7 +19,7 @@ _MOST_HITS = 1 << 40
 def answer(request: Request, k: int) -> Hits:
     options, kind = request.options, request.candidates.kind
     if options.expand:
-        from xmlsift.retriever.expansion import expansion_terms
+        from xmlsift.retriever.models.expansion import expansion_terms
 
         feedback = _rank(request, MODELS[options.model](request), options.feedback_docs, per_doc=1)
         request.query.terms += expansion_terms(request, feedback.spans)

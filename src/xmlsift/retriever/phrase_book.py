@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from xmlsift.errors import UsageError
-from xmlsift.retriever.dictionary import Dictionary
-from xmlsift.retriever.kernels.searching import count_words
 from xmlsift.retriever.kernels.windows import shortest_windows
-from xmlsift.retriever.query import Word, words_of
-from xmlsift.retriever.spans import POSITION, Mask, all_of
-from xmlsift.retriever.structure import Structure
+from xmlsift.retriever.match.kernels.searching import count_words
+from xmlsift.retriever.match.spans import POSITION, Mask, all_of
+from xmlsift.retriever.match.structure import Structure
+from xmlsift.retriever.query.dictionary import Dictionary
+from xmlsift.retriever.query.tree import Word, words_of
 from xmlsift.store.derived import NO_WORD
 from xmlsift.store.segment import Ints, Keys
 from xmlsift.text.terms import analyzer, find_keys, fold, normalize

@@ -3,15 +3,15 @@
 import re
 
 from xmlsift.errors import UsageError
-from xmlsift.retriever.candidates import Candidates, missing_tag
-from xmlsift.retriever.dictionary import Dictionary
-from xmlsift.retriever.matching import Resolver
-from xmlsift.retriever.nexi import About, atoms, parse_nexi
-from xmlsift.retriever.nexi_paths import NexiPaths
+from xmlsift.retriever.match.candidates import Candidates, missing_tag
+from xmlsift.retriever.match.nexi_paths import NexiPaths
+from xmlsift.retriever.match.resolving import Resolver
+from xmlsift.retriever.match.structure import Structure
 from xmlsift.retriever.options import Ranking
-from xmlsift.retriever.query import Group, Loose, Node, words_of
-from xmlsift.retriever.structure import Structure
-from xmlsift.retriever.syntax import parse_hints, parse_query
+from xmlsift.retriever.query.dictionary import Dictionary
+from xmlsift.retriever.query.nexi import About, atoms, parse_nexi
+from xmlsift.retriever.query.syntax import parse_hints, parse_query
+from xmlsift.retriever.query.tree import Group, Loose, Node, words_of
 
 MAX_QUERY_CHARS = 20_000
 _LOOKS_LIKE_NEXI = re.compile(r"\s*(?://(?:\*|@?[^\W\d][\w.-]*+|\([\w|. -]*\)))+\s*(?:\[|\Z)")

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 from xmlsift.graph import distances
 from xmlsift.graph.key_terms import key_terms
 from xmlsift.graph.settings import DEFAULT_DISTANCE, GraphSettings
-from xmlsift.retriever.display import title_of
-from xmlsift.retriever.kernels.bm25 import Weights, collect_articles
-from xmlsift.retriever.kernels.collector import Collector
+from xmlsift.retriever.match.structure import Structure
+from xmlsift.retriever.models.kernels.bm25 import Weights, collect_articles
+from xmlsift.retriever.models.kernels.collector import Collector
+from xmlsift.retriever.models.scoring import idf
 from xmlsift.retriever.options import ranking
-from xmlsift.retriever.scoring import idf
-from xmlsift.retriever.structure import Structure
+from xmlsift.retriever.results.headings import title_of
 
 # Graphs are compared with those of this many documents (or 3k): the best by BM25 for the document's key terms.
 _CANDIDATES = 60

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xmlsift.documents.naming import Origin
+from xmlsift.documents.sources.naming import Origin
 from xmlsift.errors import DamagedIndexError
 from xmlsift.store.columns import Blocks, BlockWriter, offsets_of, string_arrays
 from xmlsift.store.files import ArrayFile, Compressed, FileRef, write_file

@@ -9,8 +9,8 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
 from xmlsift.retriever import options as ranking
-from xmlsift.retriever.display import title_of
-from xmlsift.retriever.hits import Hit
+from xmlsift.retriever.results.headings import title_of
+from xmlsift.retriever.results.hits import Hit
 from xmlsift.web.about import keywords_of
 from xmlsift.web.live import index_for
 from xmlsift.web.parameters import MAX_PAGE_K, PAGE_K, Reading, Results

@@ -9,8 +9,8 @@ from starlette.requests import Request
 
 from xmlsift.errors import UsageError
 from xmlsift.index import DEFAULT_K
-from xmlsift.retriever.hits import FIELDS
 from xmlsift.retriever.options import Ranking
+from xmlsift.retriever.results.hits import FIELDS
 
 MAX_K = 1500
 MAX_PAGE_K = 200

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xmlsift.retriever import display
-from xmlsift.retriever.hits import Hits
-from xmlsift.retriever.spans import POSITION
+from xmlsift.retriever.match.spans import POSITION
+from xmlsift.retriever.results.headings import heading_rule, headings, title_of
+from xmlsift.retriever.results.hits import Hits
+from xmlsift.retriever.results.snippets import snippet, snippet_span
 
 SHOWN = 40_000  # characters at a time, so that a novel opens as quickly as a note
 SHADES = 4
@@ -54,7 +55,7 @@ class Reader:
     def __init__(self, hits: Hits, number: int, offset: int, length: int) -> None:
         """Marks the matches of the query behind `hits`, and the hit that has this offset and length."""
         self._text = hits.locator.text(number)
-        self.title = display.title_of(self._text)
+        self.title = title_of(self._text)
         self.readable, highlights = hits.locator.render(number, 0, self._text.document.length)
         self._places = self._text.render(0, self._text.document.length)[1]
         self._flags = _flags(self.readable, highlights)
@@ -111,7 +112,7 @@ class Reader:
         """The start of a hit; in a long one, of the stretch that the list of hits quoted."""
         text = self.readable[start:end]
         inside = [(low - start, high - start) for low, high in highlights if start <= low < end]
-        quoted = display.snippet_span(text, inside)[0]
+        quoted = snippet_span(text, inside)[0]
         return start + quoted if quoted > _IN_SIGHT else start
 
     def _places_of(self, start: int, end: int) -> NDArray[np.int32]:
@@ -127,12 +128,12 @@ class Reader:
         document, elements = self._text.document, self._text.document.elements
         found: dict[int, Section] = {}
         enclosing: list[tuple[int, int]] = []  # each heading's rank, and the word at which its rule ends
-        for heading in display.headings(document):
+        for heading in headings(document):
             row = elements[heading]
             places = self._places_of(row["start"], row["end"])
             if not len(places):
                 continue
-            rank, _, stop = display.heading_rule(document, heading)
+            rank, _, stop = heading_rule(document, heading)
             enclosing = [outer for outer in enclosing if outer[0] < rank and outer[1] > row["first"]]
             enclosing.append((rank, stop))
             place = self._line_start(int(places[0]))
@@ -145,7 +146,7 @@ class Reader:
         size = len(self.readable)
         places = {self._line_start(place) for place in range(0, size, max(_PART_SIZE, size // _PARTS))}
         return [
-            Section(place, display.snippet(self.readable[place : place + 2 * _LABEL], [], _LABEL)[0], 1)
+            Section(place, snippet(self.readable[place : place + 2 * _LABEL], [], _LABEL)[0], 1)
             for place in sorted(places)
         ]
 

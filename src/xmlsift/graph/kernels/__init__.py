@@ -1,1 +1,1 @@
-"""The compiled hot loops of xmlsift.text."""
+"""The compiled hot loops of xmlsift.graph."""

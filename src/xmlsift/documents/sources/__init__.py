@@ -1,0 +1,1 @@
+"""Where documents come from and what they are called: listings, archives, records and ids."""

@@ -1,0 +1,1 @@
+"""What meets a query, whatever the ranking: conditions, candidates, NEXI paths, elements and spans."""

@@ -1,0 +1,204 @@
+"""Resolves a parsed query against an index: the terms that score, and the condition that a hit must meet."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
+from unicodedata import category
+
+import numpy as np
+
+from xmlsift.errors import UsageError
+from xmlsift.retriever.match.conditions import Clause, Condition, docs_with
+from xmlsift.retriever.match.kernels.phrases import Matches, exact_phrase
+from xmlsift.retriever.match.spans import all_of, is_covered, occurrences
+from xmlsift.retriever.match.structure import Structure
+from xmlsift.retriever.query.dictionary import Dictionary
+from xmlsift.retriever.query.kernels.lookup import Entry
+from xmlsift.retriever.query.tree import Boost, Fuzzy, Group, Loose, Node, Phrase, Prefix, Within, Word, all_words
+from xmlsift.store.kernels.collection import Collection, Postings
+
+MAX_WORDS = 1024
+
+
+@dataclass(slots=True)
+class Term:
+    text: str
+    postings: Postings
+    key: int = 0  # of a single word's term
+    weight: float = 0.0  # the sum of its boosts
+    count: int = 0  # how often the query has it
+    parts: tuple[Postings, ...] = ()  # the words of a quoted phrase, whose idfs add up to its own
+    kind: str = "word"  # or expansion
+
+
+@dataclass(slots=True)
+class Resolved:
+    terms: list[Term] = field(default_factory=list)
+    sequence: list[int] = field(default_factory=list)  # the single words, in the query's order, as rows of `terms`
+    quoted: list[list[int]] = field(default_factory=list)  # likewise, for each quoted part
+    condition: Condition | None = None  # None: any term will do
+    unknown: list[Word] = field(default_factory=list)  # words that the collection lacks
+
+
+class _Scope(NamedTuple):
+    boost: float = 1.0
+    tags: tuple[str, ...] = ()
+    scores: bool = True
+    is_optional: bool = True
+
+
+class Resolver:
+    """Resolves one query. With `paper`, unsigned quotes filter nothing and every word is a term by itself."""
+
+    def __init__(self, root: Node, dictionary: Dictionary, structure: Structure, paper: bool) -> None:
+        self.result = Resolved()
+        self._dictionary, self._structure, self._paper = dictionary, structure, paper
+        self._collection: Collection = structure.snapshot.collection
+        self._rows: dict[object, int] = {}
+        self._is_plain = True
+        words = all_words(root)
+        if len(words) > MAX_WORDS:
+            raise UsageError(f"the query has more than the limit of {MAX_WORDS} words")
+        self._entries = dictionary.look_up([word.form for word in words])
+        self._words = words
+        self._keeps_stops = False
+        condition = self.resolve(root)
+        if words and not self.result.terms:
+            self._keeps_stops = True
+            condition = self.resolve(root)
+            if isinstance(root, Loose) and len(words) > 1 and not paper:
+                self._phrase(Phrase(words), _Scope())
+        self.result.condition = None if self._is_plain else condition
+
+    def condition(self, part: Node) -> Condition:
+        """What a span needs to be about a part of the query: one of its words."""
+        self._keeps_stops = all(self._entries[word.form].is_stop for word in all_words(part))
+        return self.resolve(part, _Scope(scores=self._keeps_stops))
+
+    def resolve(self, node: Node, scope: _Scope = _Scope()) -> Condition:
+        if isinstance(node, Loose):
+            return self._loose(node, scope)
+        if isinstance(node, Boost):
+            return self.resolve(node.node, scope._replace(boost=scope.boost * node.factor))
+        if isinstance(node, Within):
+            return self.resolve(node.node, scope._replace(tags=(*scope.tags, node.tag)))
+        if isinstance(node, Group):
+            self._is_plain &= not (node.must or node.must_not)
+            required = scope._replace(is_optional=False)
+            return Clause(
+                [self.resolve(child, scope) for child in node.should],
+                [self.resolve(child, required) for child in node.must],
+                [self.resolve(child, required._replace(scores=False)) for child in node.must_not],
+            )
+        if isinstance(node, Prefix):
+            return self._add(f"{node.word.form}*", self._dictionary.prefix(node.word.form), scope)
+        if isinstance(node, Fuzzy):
+            return self._add(
+                f"{node.word.form}~{node.edits}", self._dictionary.fuzzy(node.word.form, node.edits), scope
+            )
+        if len(node.words) == 1:
+            return self._word(node.words[0], scope)
+        if self._paper and node.slop is None:
+            words = self._loose(Loose(node.words, quoted=True), scope)
+            return words if scope.is_optional else self._phrase(node, scope._replace(scores=False))
+        return self._phrase(node, scope)
+
+    def _is_meant(self, word: Word) -> bool:
+        """Whether a stop word counts, as in `WHO report`, `vitamin a`, or a query with nothing else."""
+        if self._keeps_stops:
+            return True
+        if self._paper or (len(word.form) == 1 and word is self._words[0]) or word.written == "I":
+            return False
+        if word.written.isupper() and not all(other.written.isupper() for other in self._words):
+            return True
+        return word is self._words[-1] and word.form == "a"
+
+    def _loose(self, node: Loose, scope: _Scope) -> Condition:
+        found: list[Condition] = []
+        unspaced, start = [], len(self.result.sequence)
+        for word in node.words:
+            if word.is_unspaced and not self._paper:
+                unspaced.append(word)
+            elif not self._entries[word.form].is_stop or self._is_meant(word):
+                found.append(self._word(word, scope))
+        if unspaced:
+            found += self._unspaced(unspaced, scope)
+        if node.quoted:
+            self.result.quoted.append(self.result.sequence[start:])
+        return Clause(found, [], [])
+
+    def _unspaced(self, run: list[Word], scope: _Scope) -> list[Condition]:
+        """Where words are not parted, overlapping pairs of characters stand in for them."""
+        stretches: list[list[list[Word]]] = []  # of letters, each with its marks
+        for word in run:
+            if not (word.joined and stretches):
+                stretches.append([])
+            if not (stretches[-1] and category(word.written[0]) == "Mn"):
+                stretches[-1].append([])
+            stretches[-1][-1].append(word)
+        grams = []
+        for letters in stretches:
+            grams += [first + second for first, second in pairwise(letters)]
+            # An ideograph has a meaning by itself.
+            grams += [letter for letter in letters if len(letters) == 1 or "\u3400" <= letter[0].form <= "\u9fff"]
+        found: list[Condition] = []
+        for gram in grams:
+            parts = [self._entries[word.form].postings for word in gram]
+            postings = exact_phrase(self._collection, parts) if parts[1:] else parts[0]
+            found.append(self._add("".join(word.form for word in gram), postings, scope))
+        return found
+
+    def _word(self, word: Word, scope: _Scope) -> Postings:
+        entry = self._entries[word.form]
+        if not entry.postings.count:
+            self.result.unknown.append(word)
+        return self._add(word.form, entry.postings, scope, entry.key or hash(word.form) % 2**63)
+
+    def _phrase(self, phrase: Phrase, scope: _Scope) -> Condition:
+        if not phrase.words:
+            return Clause([], [], [])
+        self._is_plain = False
+        entries = [self._entries[word.form] for word in phrase.words]
+        self.result.unknown += [word for word in phrase.words if not self._entries[word.form].postings.count]
+        if phrase.slop is None:
+            postings = exact_phrase(self._collection, [entry.postings for entry in entries])
+        else:
+            postings = _near(self._collection, entries, phrase.slop)
+        spaced = "".join(word.form if word.joined else f" {word.form}" for word in phrase.words).strip()
+        text = f'"{spaced}"' + ("" if phrase.slop is None else f"~{phrase.slop}")
+        parts = tuple(entry.postings for entry in entries if not entry.is_stop)
+        return self._add(text, postings, scope, parts=parts)
+
+    def _add(
+        self, text: str, postings: Postings, scope: _Scope, key: int = 0, parts: tuple[Postings, ...] = ()
+    ) -> Postings:
+        for tag in scope.tags:
+            firsts, lasts = occurrences(postings)
+            inside = is_covered(firsts, lasts, self._structure.elements(tag).within(postings.docs()))
+            text, postings = f"{tag}:{text}", Matches(self._collection, firsts[inside], lasts[inside])
+        if scope.scores:
+            terms = self.result.terms
+            row = self._rows.setdefault((key or text, scope.tags), len(terms))
+            if row == len(terms):
+                terms.append(Term(text, postings, key, parts=parts))
+            terms[row].weight += scope.boost
+            terms[row].count += 1
+            if key:
+                self.result.sequence.append(row)
+        return postings
+
+
+def _near(collection: Collection, entries: list[Entry], slop: int) -> Matches:
+    """The shortest stretches that hold all the words, in any order, and at most `slop` others."""
+    needed = Counter(entry.key for entry in entries)
+    words = {entry.key: entry.postings for entry in entries}
+    docs = np.flatnonzero(all_of(docs_with(postings, collection.count) for postings in words.values()))
+    places = {key: postings.places(docs) for key, postings in words.items()}
+    lasts = np.sort(np.concatenate(list(places.values())))
+    firsts = lasts
+    for key, own in places.items():
+        padded = np.append(np.full(needed[key], -(1 << 40)), own)
+        firsts = np.minimum(firsts, padded[own.searchsorted(lasts, "right")])
+    is_shortest = (lasts - firsts < len(entries) + slop) & (np.diff(firsts, prepend=-1) != 0)
+    return Matches(collection, firsts[is_shortest], lasts[is_shortest])

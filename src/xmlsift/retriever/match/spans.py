@@ -1,0 +1,61 @@
+"""Array operations on places and spans (both are defined in store/kernels/collection.py)."""
+
+from collections.abc import Iterable
+from functools import reduce
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xmlsift.retriever.match.kernels.phrases import Matches
+from xmlsift.retriever.match.kernels.searching import count_before
+from xmlsift.store.kernels.collection import Postings
+from xmlsift.store.segment import Ints
+
+Spans: TypeAlias = Ints
+Floats: TypeAlias = NDArray[np.float64]
+Mask: TypeAlias = NDArray[np.bool_]
+POSITION = (1 << 32) - 1
+
+
+def all_of(masks: Iterable[Mask]) -> Mask:
+    return reduce(np.logical_and, masks)
+
+
+def ranges(starts: Ints, stops: Ints) -> Ints:
+    """All the numbers from each start up to its stop."""
+    counts = stops - starts
+    result: Ints = np.arange(counts.sum()) + np.repeat(starts - np.cumsum(counts) + counts, counts)
+    return result
+
+
+def docs_of(spans: Spans) -> Ints:
+    """In ascending order. The spans of one document must be together."""
+    docs = spans[:, 0] >> 32
+    return np.sort(docs[np.flatnonzero(np.diff(docs, prepend=-1))])
+
+
+def count_within(places: Ints, spans: Spans) -> Ints:
+    result: Ints = count_before(places, spans[:, 1]) - count_before(places, spans[:, 0])
+    return result
+
+
+def occurrences(postings: Postings, docs: Ints | None = None) -> tuple[Ints, Ints]:
+    """The places of the first and last word of each occurrence, in these (ascending) documents at least."""
+    if isinstance(postings, Matches):
+        return postings.firsts, postings.lasts
+    places = postings.places(docs)
+    return places, places
+
+
+def holds(postings: Postings, spans: Spans, docs: Ints) -> Mask:
+    """Which spans hold a whole occurrence."""
+    firsts, lasts = occurrences(postings, docs)
+    # Later occurrences end later, so some are inside just if more end in time than start too early.
+    return count_before(lasts, spans[:, 1]) > count_before(firsts, spans[:, 0])
+
+
+def is_covered(firsts: Ints, lasts: Ints, outer: Spans) -> Mask:
+    """Which runs of words lie inside one of some spans, which are sorted by start."""
+    reach = np.append(-1, np.maximum.accumulate(outer[:, 1]))
+    return reach[outer[:, 0].searchsorted(firsts, "right")] > lasts

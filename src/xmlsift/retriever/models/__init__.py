@@ -1,0 +1,1 @@
+"""How well it meets the query: the ranking models, and query expansion."""

@@ -1,0 +1,127 @@
+"""The default model. Like the paper's, it adds a word RSV and a phrase RSV, but with fixed weights:
+
+    rsv(text) = (1 - w) x BM25 of the query's words + w x BM25 of its pairs
+    score(hit) = context x rsv(its article) + (1 - context) x rsv(hit)
+
+Pairs and elements are looked for in the `depth` articles with the best word RSV. Any other article's best hit
+scores only context x (1 - w) x that word RSV, so no result depends on how many were asked for.
+"""
+
+from functools import lru_cache
+from itertools import pairwise
+from math import expm1, log
+
+from xmlsift.retriever.models.kernels.bm25 import Weights
+from xmlsift.retriever.models.kernels.collector import Collector
+from xmlsift.retriever.models.kernels.span_scorer import Evidence, Shape
+from xmlsift.retriever.models.phrase_rsv import query_pairs
+from xmlsift.retriever.models.scoring import Contribution, article_idfs, idf, promising, rank_articles
+from xmlsift.retriever.options import Ranking
+from xmlsift.retriever.request import Request
+from xmlsift.store.kernels.collection import Postings
+from xmlsift.store.segment import Ints
+
+
+@lru_cache(64)
+def _weights_and_shape(options: Ranking, hit_words: float) -> tuple[Weights, Shape]:
+    zones = (options.heading_weight, options.title_weight, options.minor_weight, options.inline_weight)
+    in_hit = Weights(options.hit_k1, options.hit_b, options.hit_headings, options.hit_headings, options.minor_weight)
+    return Weights(options.k1, options.b, *zones), Shape(
+        in_hit,
+        mean_length=hit_words,
+        context=1.0 if options.unit == "article" else options.context_weight,
+        local_idf=options.local_idf,
+        min_words=min(options.min_words, hit_words),
+        minor=options.minor_weight,
+    )
+
+
+def _mean_tf(postings: Postings) -> float:
+    """Smoothed. Words that carry a topic are repeated in the documents that have them; mere wording is not."""
+    return float((postings.occurrences + 2) / (postings.count + 2))
+
+
+def _hit_idf(postings: Postings, stretches: float) -> float:
+    """The idf among stretches of text of a hit's size, had the occurrences fallen at random.
+
+    Unlike the idf among articles, it tells words apart in a collection of a few long documents.
+    """
+    return idf(-stretches * expm1(-postings.occurrences / stretches), stretches) if stretches else 0.0
+
+
+class Context:
+    _deep_docs: Ints
+
+    def __init__(self, request: Request) -> None:
+        self._request, options, snapshot = request, request.options, request.structure.snapshot
+        terms, share = request.query.terms, options.phrase_weight or 0.0
+        hit_words = max(1.0, min(options.hit_words, options.hit_share * snapshot.mean_length))
+        # Words keep a trace of weight even at w = 1, since they choose the articles to search for pairs.
+        word_share, stretches = max(1 - share, 1e-9), snapshot.catalog.words / hit_words
+        self._idfs, hit_idfs = article_idfs(terms, snapshot.documents), []
+        for row, term in enumerate(terms):
+            self._idfs[row] *= word_share * _mean_tf(term.postings) ** options.burstiness
+            idfs = [_hit_idf(part, stretches) for part in term.parts or (term.postings,)]
+            hit_idfs.append(word_share * term.weight * sum(idfs) if term.kind == "word" else 0.0)
+        self._pairs = [*self._near_pairs(share * options.near_weight), *self._phrase_pairs(share * options.mfs_weight)]
+        self._article, shape = _weights_and_shape(options, hit_words)
+        self._context: float = shape.context
+        postings = [term.postings for term in terms]
+        self._evidence = Evidence(
+            snapshot.collection,
+            postings,
+            self._idfs,
+            hit_idfs,
+            self._pairs,
+            options.window,
+            self._article,
+            snapshot.mean_length,
+            shape,
+        )
+
+    def _near_pairs(self, weight: float) -> list[tuple[int, int, float, bool]]:
+        """Neighbours in the query, wherever they stand close together, in either order."""
+        neighbours = dict.fromkeys(pairwise(self._request.query.sequence)) if weight else ()
+        return [(first, second, weight, True) for first, second in neighbours if first != second]
+
+    def _phrase_pairs(self, weight: float) -> list[tuple[int, int, float, bool]]:
+        """The paper's weighted query pairs, where the phrase index holds them: the rarer, the more they count."""
+        query, snapshot = self._request.query, self._request.structure.snapshot
+        if not weight or snapshot.phrases is None:
+            return []
+        table = snapshot.phrases.pairs
+        words = [table.word(term.key) for term in query.terms]
+        return [
+            (first, second, weight * closeness * log(1 + snapshot.documents / support), False)
+            for (first, second), closeness in query_pairs((tuple(query.sequence),), self._request.options).items()
+            if first != second and (support := table.support(words[first], words[second]))
+        ]
+
+    def collect(self, collector: Collector) -> None:
+        request, candidates, depth = self._request, self._request.candidates, self._request.options.depth
+        wanted = max(depth, collector.k) if candidates.takes_articles else None
+        roots, scores = rank_articles(request, self._idfs, self._article, wanted)
+        self._deep_docs = roots[:depth, 0] >> 32
+        self._evidence.collect(candidates.within(self._deep_docs), collector, False, candidates.unmatched_spans)
+        if len(roots) <= depth:
+            return
+        if candidates.takes_articles:
+            return collector.offer_spans(roots[depth:], self._context * scores[depth:])
+        for docs in promising(roots, self._context * scores, depth, collector):
+            self._evidence.collect(candidates.within(docs), collector, True, candidates.unmatched_spans)
+
+    def explain(self, start: int, end: int, score: float) -> list[Contribution]:
+        terms = self._request.query.terms
+        labels = [(term.kind, term.text) for term in terms]
+        labels += [
+            ("near" if any_order else "phrase", f"{terms[first].text} {terms[second].text}")
+            for first, second, _, any_order in self._pairs
+        ]
+        article, own = self._evidence.explain(start, end)
+        if start >> 32 not in self._deep_docs:
+            total = sum(article[: len(terms)]) or 1
+            article, own = [part * score / total for part in article[: len(terms)]], []
+        return [
+            *(Contribution(*label, part) for label, part in zip(labels, own, strict=False)),
+            *(Contribution(*label, part, "article") for label, part in zip(labels, article, strict=False)),
+        ]

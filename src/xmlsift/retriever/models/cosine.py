@@ -1,0 +1,51 @@
+"""The paper's model: score = (1 - w) x word RSV + w x phrase RSV, each divided by its maximum for the query."""
+
+import numpy as np
+
+from xmlsift.retriever.models.kernels.collector import Collector
+from xmlsift.retriever.models.phrase_rsv import PhraseRsv, query_pairs
+from xmlsift.retriever.models.scoring import Contribution, matching_docs
+from xmlsift.retriever.models.word_rsv import WordRsv
+from xmlsift.retriever.request import Request
+
+
+class Cosine:
+    def __init__(self, request: Request) -> None:
+        self._request, query = request, request.query
+        phrases = tuple(tuple(phrase) for phrase in query.quoted or [query.sequence] if len(phrase) > 1)
+        self._weight = request.options.phrase_weight
+        if self._weight is None:
+            distinct, in_phrases = (sum(term.kind == "word" for term in query.terms), len(set().union(*phrases)))
+            self._weight = in_phrases / max(distinct + in_phrases, 1)
+        self._words = WordRsv(query.terms, request.structure)
+        self._phrases = PhraseRsv(
+            query.terms, query_pairs(phrases if self._weight else (), request.options), request.structure
+        )
+        self._scales = (0.0, 0.0)
+
+    def collect(self, collector: Collector) -> None:
+        spans = self._request.candidates.within(matching_docs(self._request))
+        counts = self._words.counts(spans)
+        if not self._request.candidates.unmatched_spans:
+            matched = np.flatnonzero(sum(counts, np.zeros(len(spans), np.int64)))
+            spans, counts = spans[matched], [tf[matched] for tf in counts]
+        word_rsv = sum(self._words.parts(spans, counts), np.zeros(len(spans)))
+        phrase_rsv = sum(self._phrases.parts(spans), np.zeros(len(spans)))
+        assert self._weight is not None
+        self._scales = (
+            (1 - self._weight) / (word_rsv.max(initial=0) or 1),
+            self._weight / (phrase_rsv.max(initial=0) or 1),
+        )
+        collector.offer_spans(spans, self._scales[0] * word_rsv + self._scales[1] * phrase_rsv)
+
+    def explain(self, start: int, end: int, score: float) -> list[Contribution]:
+        span, terms = np.array([[start, end, 0]]), self._request.query.terms
+        words = zip(terms, self._words.parts(span, self._words.counts(span)), strict=True)
+        pairs = zip(self._phrases.pairs, self._phrases.parts(span), strict=True)
+        return [
+            *(Contribution(term.kind, term.text, float(self._scales[0] * part[0])) for term, part in words),
+            *(
+                Contribution("phrase", f"{terms[first].text} {terms[second].text}", float(self._scales[1] * part[0]))
+                for (first, second), part in pairs
+            ),
+        ]

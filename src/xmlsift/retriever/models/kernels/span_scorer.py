@@ -1,0 +1,338 @@
+"""Scores the spans of one document at a time from where the query's terms, and pairs of them, occur in it."""
+
+import cython as cy
+from cython.cimports.libc.math import log, pow
+from cython.cimports.libc.stdint import int64_t, uint64_t
+from cython.cimports.xmlsift.kernels.buffers import Buffer
+from cython.cimports.xmlsift.retriever.models.kernels.bm25 import Weights, saturation
+from cython.cimports.xmlsift.retriever.models.kernels.collector import Collector
+from cython.cimports.xmlsift.store.kernels.collection import Collection, Postings
+from cython.cimports.xmlsift.store.kernels.postings import Marks, marks_at
+
+from xmlsift.documents import roles
+from xmlsift.text import marks as word_marks
+
+SENTENCE = cy.declare(cy.int, word_marks.SENTENCE)
+ZONE_SHIFT = cy.declare(cy.int, word_marks.ZONE_SHIFT)
+MINOR_ZONE = cy.declare(cy.int, roles.MINOR_ZONE)
+
+# Features are the terms and then the pairs.
+Feature = cy.struct(
+    weight=cy.double,  # in an article's score
+    hit_weight=cy.double,
+    count=cy.int,  # in the document at hand
+    article=cy.double,  # what it adds to that document's score
+    local=cy.double,  # its weight in that document's hits
+    tf=cy.double,
+    seen=cy.int,
+)
+Match = cy.struct(position=cy.int, feature=cy.int, zone=cy.int)
+# A pair occurs where its second term follows its first by at most `window` positions, in one sentence.
+Link = cy.struct(feature=cy.int, next=cy.int)
+
+
+@cy.final
+@cy.cclass
+class Shape:
+    """How a span's score is made. The fields are explained in retriever/options.py."""
+
+    weights: Weights
+    mean_length: cy.double
+    context = cy.declare(cy.double, visibility="readonly")
+    local_idf: cy.double
+    min_words: cy.double
+    minor: cy.double
+
+    def __init__(
+        self,
+        weights: Weights,
+        mean_length: float,
+        context: float = 0,
+        local_idf: float = 0,
+        min_words: float = 1,
+        minor: float = 1,
+    ) -> None:
+        self.weights, self.mean_length, self.context, self.local_idf = (weights, mean_length, context, local_idf)
+        self.min_words, self.minor = min_words, minor
+
+
+@cy.final
+@cy.cclass
+class Evidence:
+    """score = context x BM25 of the article + (1 - context) x BM25 of the span, each over terms and pairs."""
+
+    collection: Collection
+    terms: list
+    term_count: cy.int
+    feature_count: cy.int
+    article: Weights
+    mean_length: cy.double
+    shape: Shape
+    memory: Buffer
+    features: cy.pointer[Feature]
+    touched: cy.p_int
+    first_links: cy.p_int  # for each two terms, their first Link plus 1
+    links: Buffer
+    window: cy.int
+
+    scratch: Buffer
+    found: Buffer
+    matches: cy.pointer[Match]
+    match_count: cy.int
+    length: cy.int
+    article_score: cy.double
+    word_score: cy.double
+    is_minor: cy.bint
+    is_matched: cy.bint
+    matches_in_body: cy.bint
+
+    def __init__(
+        self,
+        collection: Collection,
+        terms: list,
+        weights: list,
+        hit_weights: list,
+        pairs: list,
+        window: cy.int,
+        article: Weights,
+        mean_length: cy.double,
+        shape: Shape,
+    ) -> None:
+        """A pair is its first term, its second, its weight, and whether it may occur in either order."""
+        self.collection, self.terms, self.article, self.shape = collection, terms, article, shape
+        self.term_count, self.feature_count, self.mean_length = (len(terms), len(terms) + len(pairs), mean_length)
+        self.memory, self.links = Buffer.__new__(Buffer), Buffer.__new__(Buffer)
+        self.scratch, self.found = Buffer.__new__(Buffer), Buffer.__new__(Buffer)
+        size: int64_t = self.feature_count * (cy.sizeof(Feature) + 4) + 4 * self.term_count * self.term_count + 4
+        self.features = cy.cast(cy.pointer[Feature], self.memory.zeros(size))
+        self.touched = cy.cast(cy.p_int, self.features + self.feature_count)
+        self.first_links = self.touched + self.feature_count + 1
+        self.window = window if pairs else -1
+        for number in range(self.term_count):
+            self.features[number].weight, self.features[number].hit_weight = (weights[number], hit_weights[number])
+        for number in range(self.term_count, self.feature_count):
+            first, second, self.features[number].weight, any_order = pairs[number - self.term_count]
+            self.features[number].hit_weight = self.features[number].weight
+            self.link(first, second, number)
+            if any_order:
+                self.link(second, first, number)
+
+    @cy.cfunc
+    def link(self, first: cy.int, second: cy.int, feature: cy.int) -> cy.int:
+        head: cy.p_int = self.first_links + first * self.term_count + second
+        cy.cast(cy.pointer[Link], self.links.extend(cy.sizeof(Link)))[0] = Link(feature, head[0])
+        head[0] = self.links.size // cy.sizeof(Link)
+        return 0
+
+    def collect(
+        self, spans: cy.const[int64_t][:, ::1], collector: Collector, capped: cy.bint, unmatched_too: cy.bint
+    ) -> None:
+        """The spans of one document must be together. If capped, its best gets just its article's word score."""
+        at: cy.Py_ssize_t = 0
+        while at < spans.shape[0]:
+            doc: int64_t = spans[at, 0] >> 32
+            self.load(doc)
+            base: cy.double = self.shape.context * self.article_score
+            is_hopeless: cy.bint = not capped and base + self.ceiling() < collector.threshold
+            while is_hopeless and at < spans.shape[0] and spans[at, 0] >> 32 == doc:
+                at += 1
+            while at < spans.shape[0] and spans[at, 0] >> 32 == doc:
+                score: cy.double = self.span_score(spans[at, 0] - (doc << 32), spans[at, 1] - (doc << 32), None)
+                score += base * self.share_of_article()
+                if (self.is_matched or unmatched_too) and (capped or score >= collector.threshold):
+                    collector.propose(score, cy.address(spans[at, 0]))
+                at += 1
+            collector.choose(self.shape.context * self.word_score if capped else -1)
+
+    def explain(self, start: int64_t, end: int64_t) -> tuple[list[float], list[float]]:
+        """What each feature adds through the article, and through the span itself."""
+        doc: int64_t = start >> 32
+        self.load(doc)
+        parts = [0.0] * self.feature_count
+        self.span_score(start - (doc << 32), end - (doc << 32), parts)
+        share: cy.double = self.shape.context * self.share_of_article()
+        return [share * self.features[number].article for number in range(self.feature_count)], parts
+
+    @cy.cfunc
+    @cy.exceptval(check=False)
+    def share_of_article(self) -> cy.double:
+        """A span that matches only in minor parts must not ride on what the body has earned the article."""
+        return self.shape.minor if self.is_matched and self.is_minor and self.matches_in_body else 1
+
+    @cy.cfunc
+    @cy.exceptval(check=False)
+    def ceiling(self) -> cy.double:
+        """No span of the document can add more than one of no length that holds all the matches."""
+        weights: Weights = self.shape.weights
+        for at in range(self.match_count):
+            self.features[self.matches[at].feature].tf += weights.zones[self.matches[at].zone]
+        total: cy.double = 0
+        feature: cy.pointer[Feature]
+        for feature in self.features[: self.feature_count]:
+            total += feature.local * saturation(feature.tf, weights.k1, weights.b, 0)
+            feature.tf = 0
+        return (1 - self.shape.context) * total
+
+    @cy.cfunc
+    @cy.exceptval(-1, check=True)
+    def span_score(self, start: int64_t, end: int64_t, parts: list | None) -> cy.double:
+        shape: Shape = self.shape
+        end = min(end, self.length)
+        first: cy.int = self.first_match(start)
+        self.is_matched = first < self.match_count and self.matches[first].position < end
+        if not self.is_matched:
+            return 0
+        touched: cy.int = self.count_features(first, end)
+        factor: cy.double = (1 - shape.context) * min(1.0, (end - start) / shape.min_words)
+        factor *= shape.minor if self.is_minor else 1
+        relative_length: cy.double = (end - start) / shape.mean_length
+        total: cy.double = 0
+        for i in range(touched):
+            feature: cy.pointer[Feature] = self.features + self.touched[i]
+            part: cy.double = feature.local * saturation(feature.tf, shape.weights.k1, shape.weights.b, relative_length)
+            total += part
+            feature.tf, feature.seen = 0, False
+            if parts is not None:
+                parts[self.touched[i]] = factor * part
+        return factor * total
+
+    @cy.cfunc
+    @cy.inline
+    @cy.exceptval(check=False)
+    def first_match(self, position: int64_t) -> cy.int:
+        low: cy.int = 0
+        span: cy.int = self.match_count + 1
+        while span > 1:
+            half: cy.int = span >> 1
+            low += half if self.matches[low + half - 1].position < position else 0
+            span -= half
+        return low
+
+    @cy.cfunc
+    @cy.exceptval(check=False)
+    def count_features(self, at: cy.int, end: int64_t) -> cy.int:
+        """Sets the tf of each feature that matches from `at` on, before `end`. Returns how many are in `touched`."""
+        weights: Weights = self.shape.weights
+        touched: cy.int = 0
+        is_minor: cy.bint = True
+        while at < self.match_count and self.matches[at].position < end:
+            match: cy.pointer[Match] = self.matches + at
+            feature: cy.pointer[Feature] = self.features + match.feature
+            self.touched[touched] = match.feature
+            touched += not feature.seen
+            feature.seen = True
+            feature.tf += weights.zones[match.zone]
+            is_minor &= match.zone == MINOR_ZONE
+            at += 1
+        self.is_minor = is_minor
+        return touched
+
+    @cy.cfunc
+    def load(self, doc: int64_t) -> cy.int:
+        marks = cy.declare(Marks)
+        self.collection.marks_of(doc, cy.address(marks))
+        self.length = marks.length
+        article: Weights = self.article
+        relative_length: cy.double = marks.length / self.mean_length
+        self.scratch.size, self.word_score = 0, 0
+        for number in range(self.feature_count):
+            self.features[number].count, self.features[number].article = 0, 0
+        for number in range(self.term_count):
+            postings = cy.cast(Postings, self.terms[number])
+            row: cy.int = postings.find(doc)
+            if row >= 0:
+                feature: cy.pointer[Feature] = self.features + number
+                feature.count = postings.counts[row]
+                postings.read_positions(
+                    row, cy.cast(cy.p_int, self.scratch.extend(4 * cy.cast(int64_t, feature.count)))
+                )
+                tf: cy.double = feature.count
+                postings.add_zones(row, row + 1, article.extras, cy.address(tf))
+                feature.article = feature.weight * saturation(tf, article.k1, article.b, relative_length)
+                self.word_score += feature.article
+        self.find_pairs(self.sort_positions(), self.scratch.size // 4, marks)
+
+        self.article_score = self.word_score
+        for number in range(self.feature_count):
+            feature = self.features + number
+            if feature.count:
+                if number >= self.term_count:
+                    feature.article = feature.weight * saturation(feature.tf, article.k1, article.b, relative_length)
+                    self.article_score += feature.article
+                    feature.tf, feature.seen = 0, False
+                feature.local = feature.hit_weight
+                if self.shape.local_idf:
+                    # A term that is all over the document says little about where in it to look.
+                    stretches: cy.double = 1 + marks.length / self.shape.mean_length
+                    rarity: cy.double = log(1 + stretches / feature.count) / log(1 + stretches)
+                    feature.local *= pow(rarity, self.shape.local_idf)
+        return 0
+
+    @cy.cfunc
+    def sort_positions(self) -> cy.pointer[uint64_t]:
+        """The terms' positions as one list of position << 32 | term: dealt into buckets, then tidied."""
+        count: int64_t = self.scratch.size // 4
+        shift: cy.int = 0
+        while self.length >> shift > 2 * count:
+            shift += 1
+        bucket_count: int64_t = (self.length >> shift) + 2
+        self.scratch.reserve(8 + 8 * count + 4 * bucket_count)
+        positions = cy.cast(cy.p_int, self.scratch.data)
+        merged = cy.cast(cy.pointer[uint64_t], positions + count + count % 2)
+        buckets = cy.cast(cy.p_int, merged + count)
+        for i in range(bucket_count):
+            buckets[i] = 0
+        for i in range(count):
+            buckets[(positions[i] >> shift) + 1] += 1
+        for i in range(1, bucket_count):
+            buckets[i] += buckets[i - 1]
+        for term in range(self.term_count):
+            for _ in range(self.features[term].count):
+                merged[buckets[positions[0] >> shift]] = cy.cast(uint64_t, positions[0]) << 32 | term
+                buckets[positions[0] >> shift] += 1
+                positions += 1
+        for i in range(1, count):
+            entry: uint64_t = merged[i]
+            at: int64_t = i
+            while at and merged[at - 1] > entry:
+                merged[at] = merged[at - 1]
+                at -= 1
+            merged[at] = entry
+        return merged
+
+    @cy.cfunc
+    def find_pairs(self, merged: cy.pointer[uint64_t], count: int64_t, marks: Marks) -> cy.int:
+        """Makes the list of matches: each term's, followed by those of the pairs that end there."""
+        links = cy.cast(cy.pointer[Link], self.links.data)
+        self.found.size = 0
+        self.match_count, self.matches_in_body = 0, False
+        room: int64_t = 0
+        for i in range(count):
+            if self.match_count + self.feature_count > room:
+                room = 2 * (count + self.match_count + self.feature_count)
+                self.matches = cy.cast(cy.pointer[Match], self.found.reserve(room * cy.sizeof(Match)))
+            position: cy.int = merged[i] >> 32
+            term: cy.int = cy.cast(cy.int, merged[i])
+            zone: cy.int = marks_at(marks, position) >> ZONE_SHIFT
+            self.matches_in_body |= zone != MINOR_ZONE
+            self.matches[self.match_count] = Match(position, term, zone)
+            self.match_count += 1
+            before: int64_t = i - 1
+            cleared: cy.int = position  # no sentence starts after here
+            while before >= 0 and position - cy.cast(cy.int, merged[before] >> 32) <= self.window:
+                earlier: cy.int = merged[before] >> 32
+                number: cy.int = self.first_links[cy.cast(cy.int, merged[before]) * self.term_count + term]
+                while number and cleared > earlier and not marks_at(marks, cleared) & SENTENCE:
+                    cleared -= 1
+                while number and cleared == earlier:
+                    link: cy.pointer[Link] = links + number - 1
+                    pair: cy.pointer[Feature] = self.features + link.feature
+                    if position > earlier and pair.seen != i + 1:
+                        pair.seen = i + 1
+                        pair.count += 1
+                        pair.tf += self.article.zones[zone]
+                        self.matches[self.match_count] = Match(position, link.feature, zone)
+                        self.match_count += 1
+                    number = link.next
+                before -= 1
+        return 0

@@ -1,0 +1,80 @@
+"""What the models share."""
+
+from collections.abc import Iterator
+from math import log
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from xmlsift.retriever.match.resolving import Term
+from xmlsift.retriever.match.spans import Floats, Spans
+from xmlsift.retriever.models.kernels.bm25 import Weights, collect_articles
+from xmlsift.retriever.models.kernels.collector import Collector
+from xmlsift.retriever.request import Request
+from xmlsift.store.segment import Ints
+
+_SMALLEST_BATCH, _LARGEST_BATCH = 16, 4096
+
+
+class Contribution(NamedTuple):
+    """One line of the explanation of a score. The lines add up to it."""
+
+    kind: str  # word, phrase (a pair from the phrase index), near (a pair found by position) or expansion
+    text: str
+    score: float
+    scope: str = "hit"  # or article
+
+
+def matching_docs(request: Request) -> Ints:
+    """The documents that may hold a hit, in ascending order."""
+    candidates = request.candidates
+    chosen = (request.structure.snapshot.catalog.ranks >= 0) & candidates.unmatched_docs
+    for term in request.query.terms:
+        chosen[term.postings.docs()] = True
+    return np.flatnonzero(chosen if candidates.allowed is None else chosen & candidates.allowed)
+
+
+def offer_articles(request: Request, idfs: list[float], weights: Weights, collector: Collector) -> None:
+    """Offers each of those documents, with its BM25."""
+    snapshot, candidates = request.structure.snapshot, request.candidates
+    terms = [term.postings for term in request.query.terms]
+    allowed = None if candidates.allowed is None else candidates.allowed.view(np.uint8)
+    collect_articles(
+        snapshot.collection, terms, idfs, weights, snapshot.mean_length, allowed, candidates.unmatched_docs, collector
+    )
+
+
+class Model(Protocol):
+    def collect(self, collector: Collector) -> None: ...
+
+    def explain(self, start: int, end: int, score: float) -> list[Contribution]: ...
+
+
+def idf(holders: float, total: float) -> float:
+    return log(1 + (total - holders + 0.5) / (holders + 0.5))
+
+
+def article_idfs(terms: list[Term], documents: int) -> list[float]:
+    """Each term's idf times its weight in the query."""
+    return [
+        term.weight * sum(idf(part.count, documents) for part in term.parts)
+        if term.parts
+        else term.weight * idf(term.postings.count, documents)
+        for term in terms
+    ]
+
+
+def rank_articles(request: Request, idfs: list[float], weights: Weights, k: int | None = None) -> tuple[Spans, Floats]:
+    """The roots of the best k of those documents, or of all, and their scores."""
+    snapshot = request.structure.snapshot
+    articles = Collector(snapshot.catalog.ranks, k or max(1, snapshot.documents))
+    offer_articles(request, idfs, weights, articles)
+    return articles.ranked()
+
+
+def promising(roots: Spans, ceilings: Floats, start: int, collector: Collector) -> Iterator[Ints]:
+    """Ever larger batches of ranked documents, for as long as their hits could be among the best."""
+    while start < len(roots) and ceilings[start] >= collector.threshold:
+        stop = start + min(max(start, _SMALLEST_BATCH), _LARGEST_BATCH)
+        yield roots[start:stop, 0][ceilings[start:stop] >= collector.threshold] >> 32
+        start = stop

@@ -1,0 +1,258 @@
+"""Results. A hit works its fields out when asked, so that ranking alone reads no document."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import wraps
+from itertools import count, repeat
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, TypeVar, overload
+
+import numpy as np
+
+from xmlsift.documents.excerpt import original_xml
+from xmlsift.errors import MissingExtraError
+from xmlsift.retriever.match.candidates import Kind
+from xmlsift.retriever.match.spans import Floats, Spans
+from xmlsift.retriever.models.scoring import Contribution, Model
+from xmlsift.retriever.request import Request
+from xmlsift.retriever.results.headings import heading_trail, nearest_anchor, title_of
+from xmlsift.retriever.results.locating import Extent, Highlights, Locator
+from xmlsift.retriever.results.snippets import snippet
+from xmlsift.store.segment import Ints
+from xmlsift.store.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    import pandas
+
+FIELDS = (
+    "rank",
+    "score",
+    "doc",
+    "file",
+    "path",
+    "offset",
+    "length",
+    "title",
+    "headings",
+    "text",
+    "highlights",
+    "anchor",
+)
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def blames_damage(method: Method) -> Method:
+    """For methods of objects with a `snapshot`: an error that a damaged file explains is raised as that."""
+
+    @wraps(method)
+    def guarded(self: Any, *arguments: Any, **options: Any) -> Any:
+        try:
+            return method(self, *arguments, **options)
+        except Exception:
+            with self.snapshot.blaming_damage():
+                raise
+
+    return guarded  # type: ignore[return-value]
+
+
+class Hit:
+    """An element or passage. `offset` and `length` count characters in the concatenation of all text nodes."""
+
+    __slots__ = ("_extent", "_hits", "_number", "_readable", "_span", "rank", "score")
+
+    def __init__(self, hits: "Hits", rank: int, score: float, span: list[int]) -> None:
+        self.rank, self.score = rank, score
+        self._hits, self._span, self._number = hits, span, span[0] >> 32
+        self._extent: Extent | None = None
+        self._readable: tuple[str, Highlights] | None = None
+
+    def __repr__(self) -> str:
+        return f"Hit(rank={self.rank}, score={self.score:.4f}, doc={self.doc!r}, path={self.path!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Hit) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def _identity(self) -> tuple[str, int, int, float]:
+        return self.doc, self.offset, self.length, self.score
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self._hits.snapshot
+
+    def _locate(self) -> Extent:
+        try:
+            self._extent = self._hits.locator.extent(*self._span)
+        except Exception:  # as blames_damage does, which would double the time
+            with self.snapshot.blaming_damage():
+                raise
+        return self._extent
+
+    @property
+    def doc(self) -> str:
+        return self._hits.snapshot.doc_id(self._number)
+
+    @property
+    @blames_damage
+    def file(self) -> str:
+        return self._hits.snapshot.file_of(self._number)
+
+    @property
+    def offset(self) -> int:
+        return (self._extent or self._locate())[0]
+
+    @property
+    def length(self) -> int:
+        return (self._extent or self._locate())[1]
+
+    @property
+    def path(self) -> str:
+        """Of the element; for a passage or a stretch of loose text, of the smallest element around it."""
+        _, _, unit, element = self._extent or self._locate()
+        return element.path if element else self._hits.snapshot.units.path(self._number, unit)
+
+    @property
+    @blames_damage
+    def title(self) -> str:
+        return title_of(self._hits.locator.text(self._number))
+
+    @property
+    @blames_damage
+    def words(self) -> range:
+        """The positions of its words in its document."""
+        start, end = (place - (self._number << 32) for place in self._span[:2])
+        return range(start, min(end, len(self._hits.locator.text(self._number).tokens)))
+
+    @property
+    @blames_damage
+    def headings(self) -> list[str]:
+        words = self.words
+        return heading_trail(self._hits.locator.text(self._number), words.start, words.stop)
+
+    @property
+    @blames_damage
+    def anchor(self) -> str | None:
+        """The nearest id at or before it: `file#anchor` opens an HTML page there."""
+        return nearest_anchor(self._hits.locator.text(self._number).document, self.offset)
+
+    @property
+    @blames_damage
+    def xml(self) -> str:
+        """The original XML of the element at `path`."""
+        document = self._hits.locator.text(self._number).document
+        return original_xml(document, document.find(self.path) or 0)
+
+    @blames_damage
+    def _render(self) -> tuple[str, Highlights]:
+        if self._readable is None:
+            self._readable = self._hits.locator.render(self._number, self.offset, self.offset + self.length)
+        return self._readable
+
+    @property
+    def text(self) -> str:
+        """The whole text, made readable: single spaces, and a line for each block."""
+        return self._render()[0]
+
+    @property
+    def highlights(self) -> Highlights:
+        """The start and end in `text` of each match."""
+        return self._render()[1]
+
+    def snippet(self, width: int = 240) -> tuple[str, Highlights]:
+        """The best line or two of `text`, and the highlights in that. It does not repeat the hit's heading."""
+        text, highlights = self._render()
+        heading, _, rest = text.partition("\n")
+        if not rest or heading not in (self.title, *self.headings[-1:]):
+            return snippet(text, highlights, width)
+        cut = len(heading) + 1
+        return snippet(rest, [(low - cut, high - cut) for low, high in highlights if low >= cut], width)
+
+    @blames_damage
+    def explain(self) -> list[Contribution]:
+        """What each word and pair added to the score, most first."""
+        parts = self._hits.model.explain(self._span[0], self._span[1], self.score)
+        return sorted((part for part in parts if part.score), key=lambda part: -part.score)
+
+    def to_dict(self, fields: Sequence[str] = FIELDS) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in fields}
+
+
+class Hits(Sequence[Hit]):
+    """The hits of one query, best first."""
+
+    def __init__(self, request: Request, model: Model, spans: Spans, scores: Floats) -> None:
+        self.request, self.model, self.spans, self.scores = request, model, spans, scores
+        self.snapshot, self.locator = request.structure.snapshot, Locator(request)
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+    @overload
+    def __getitem__(self, at: int) -> Hit: ...
+    @overload
+    def __getitem__(self, at: slice) -> list[Hit]: ...
+    def __getitem__(self, at: int | slice) -> Hit | list[Hit]:
+        rows = range(len(self))[at]
+        if isinstance(rows, range):
+            return [self[row] for row in rows]
+        return Hit(self, rows + 1, float(self.scores[rows]), self.spans[rows].tolist())
+
+    def __iter__(self) -> Iterator[Hit]:
+        return map(Hit, repeat(self), count(1), self.scores.tolist(), self.spans.tolist())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
+    @property
+    def expansion(self) -> list[tuple[str, float]]:
+        """The terms that `expand` added, with their weights."""
+        return [(term.text, term.weight) for term in self.request.query.terms if term.kind == "expansion"]
+
+    @property
+    @blames_damage
+    def suggestion(self) -> str | None:
+        """The query with the words that the collection lacks replaced by the nearest that it has."""
+        return self.request.suggestion()
+
+    @property
+    def notes(self) -> list[str]:
+        """Messages about tags that the query names and the index lacks."""
+        return self.request.notes()
+
+    @blames_damage
+    def docs(self) -> list[str]:
+        return list(map(self.snapshot.doc_id, (self.spans[:, 0] >> 32).tolist()))
+
+    @blames_damage
+    def extents(self, elements: bool = False) -> Ints:
+        """Two rows, of offsets and of lengths: the hits' own, or those of the elements at their paths."""
+        docs, locator = self.spans[:, 0] >> 32, self.locator
+        if self.request.candidates.kind is Kind.UNIT:
+            rows = list(map(self.snapshot.units.extent, docs.tolist(), self.spans[:, 2].tolist()))
+            return np.array(rows, np.int64).reshape(-1, 2).T
+        result = np.empty((len(self), 2), np.int64)
+        for row in docs.argsort().tolist():
+            offset, length, unit, element = locator.extent(*self.spans[row].tolist())
+            if elements:
+                offset, length = element[:2] if element else self.snapshot.units.extent(docs[row], unit)
+            result[row] = offset, length
+        return result.T
+
+    def columns(self, *fields: str) -> list[list[Any]]:
+        """A list for each field. Where documents must be read, each is read once."""
+        rows: list[Any] = [None] * len(self)
+        for hit in sorted(self, key=attrgetter("_number")):
+            rows[hit.rank - 1] = [getattr(hit, name) for name in fields]
+        return [[row[at] for row in rows] for at in range(len(fields))]
+
+    def to_pandas(self, fields: Sequence[str] = FIELDS) -> "pandas.DataFrame":
+        try:
+            import pandas
+        except ImportError:
+            raise MissingExtraError("to_pandas", "pandas") from None
+        return pandas.DataFrame(dict(zip(fields, self.columns(*fields), strict=True)))

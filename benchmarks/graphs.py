@@ -37,13 +37,13 @@ from xmlsift.graph.keywords.phrases import WEIGHTS
 from xmlsift.graph.keywords.supervised import terms_of
 from xmlsift.graph.settings import (
     FOLDS,
+    Centrality,
     ClassifierSettings,
     ClusterSettings,
     GraphSettings,
     KeywordSettings,
     Learner,
     MiningSettings,
-    Ranking,
 )
 from xmlsift.languages import ENGLISH
 
@@ -116,7 +116,7 @@ def tagged_keyphrases(data, sets=("inspec/train", "inspec/dev")):
 
 def _candidates(batch):
     nodes = Nodes(batch, batch.is_content)
-    found = phrase_candidates(nodes, centrality(nodes, Ranking.DEGREE))
+    found = phrase_candidates(nodes, centrality(nodes, Centrality.DEGREE))
     stems = [batch.key[first : last + 1].tobytes() for first, last in zip(found.first, found.last, strict=True)]
     return np.column_stack(list(found.features.values())), found.document, stems, len(batch)
 
@@ -143,7 +143,7 @@ def summary_words(data):
         folder / "docs",
         evaluation.read_references(folder / "summaries.json"),
     )
-    scores = {ranking: run(KeywordSettings(40, ranking)) for ranking in Ranking}
+    scores = {ranking: run(KeywordSettings(40, ranking)) for ranking in Centrality}
     scores |= {learner: run(KeywordSettings(40), model=learner) for learner in Learner}
     return {str(name): dict(zip("PRF", np.round(found[:3], 3).tolist(), strict=True)) for name, found in scores.items()}
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 from xmlsift.errors import UsageError, XmlsiftError
 from xmlsift.retriever.engine import answer
 from xmlsift.retriever.match.structure import Structure
-from xmlsift.retriever.options import ranking
+from xmlsift.retriever.options import search_options
 from xmlsift.retriever.query.dictionary import Dictionary
 from xmlsift.retriever.request import Request
 from xmlsift.retriever.results.hits import Hits, blames_damage
@@ -61,10 +61,10 @@ class Index:
 
     @blames_damage
     def search(self, query: str, k: int = DEFAULT_K, **options: Any) -> Hits:
-        """The best k hits. `options` are the fields of xmlsift.retriever.options.Ranking."""
+        """The best k hits. `options` are the fields of xmlsift.retriever.options.SearchOptions."""
         if k < 1:
             raise UsageError(f"k must be at least 1, not {k}")
-        return answer(Request(query, ranking(**options), self._dictionary, self._structure), k)
+        return answer(Request(query, search_options(**options), self._dictionary, self._structure), k)
 
     @blames_damage
     def text(self, doc: str) -> Text:

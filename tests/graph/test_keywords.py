@@ -17,7 +17,7 @@ from xmlsift.graph.keywords import keyphrases, keywords
 from xmlsift.graph.keywords.evaluation import evaluate_keyphrases, evaluate_summary_words, read_references
 from xmlsift.graph.keywords.supervised import FEATURES, KeywordModel, node_features, tf_idf, train_keywords
 from xmlsift.graph.keywords.tagging import tagger
-from xmlsift.graph.settings import KeywordSettings, Learner, Ranking
+from xmlsift.graph.settings import Centrality, KeywordSettings, Learner
 
 # The slides count "toward" as a stop word.
 GILBERT = """<doc><title>Hurricane Gilbert Heads to Dominican Coast</title><p>Hurricane Gilbert swept to the
@@ -105,7 +105,7 @@ def test_phrases_without_spaces():
     assert phrases(text)[0] == "机器学习"
 
 
-@pytest.mark.parametrize("method", Ranking)
+@pytest.mark.parametrize("method", Centrality)
 @pytest.mark.parametrize("words", [False, True])
 def test_a_document_has_the_same_keywords_alone_as_among_others(method, words, monkeypatch):
     settings = KeywordSettings(method=method, words=words, sentences=2)

@@ -7,7 +7,7 @@ from math import exp, log
 import pytest
 import toy_collections as toy
 
-from xmlsift.retriever.options import ranking
+from xmlsift.retriever.options import search_options
 
 
 def idf(holders, total):
@@ -48,7 +48,7 @@ def test_bm25_is_the_textbook_formula_over_articles_or_tagged_elements(index_of,
 
 class SlowContext:
     def __init__(self, query, articles, support):
-        self.o = o = ranking()
+        self.o = o = search_options()
         self.articles, count = articles, len(articles)
         self.total = sum(len(each.words) for each in articles.values())
         self.hit_words = min(o.hit_words, o.hit_share * self.total / count)

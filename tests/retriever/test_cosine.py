@@ -10,7 +10,7 @@ import pytest
 import toy_collections as toy
 
 from xmlsift.retriever.models.phrase_rsv import PhraseRsv, query_pairs
-from xmlsift.retriever.options import ranking
+from xmlsift.retriever.options import search_options
 
 # Makes a fragment of each paragraph, and one of each title, which is too short and so is left between them.
 ONE_A_BLOCK = {"min_fragment": 20, "max_fragment": 140}
@@ -101,7 +101,7 @@ def test_worked_example_of_the_phrase_rsv():
         fragment_idf=lambda places: log(5 / len(places)),
     )
     terms = [SimpleNamespace(key=word) for word in range(4)]
-    rsv = PhraseRsv(terms, query_pairs(((0, 1, 2, 3),), ranking(model="cosine")), structure)
+    rsv = PhraseRsv(terms, query_pairs(((0, 1, 2, 3),), search_options(model="cosine")), structure)
     scores = sum(rsv.parts(np.array([[at, at + 1, 0] for at in range(5)])))
     assert scores == pytest.approx([0.223144, 3.048139, 0.223144, 2.241242, 1.436523], abs=1e-6)
 

@@ -12,7 +12,7 @@ from lxml import etree
 from web.sites import build, client_of
 
 import xmlsift
-from xmlsift.retriever.options import Ranking
+from xmlsift.retriever.options import SearchOptions
 from xmlsift.retriever.results.hits import FIELDS
 from xmlsift.web import live, schemas
 
@@ -103,9 +103,9 @@ def test_the_description_names_every_option_and_field(client):
         "fields",
         "explain",
         "suggest",
-        *(option.name for option in fields(Ranking)),
+        *(option.name for option in fields(SearchOptions)),
     }
-    assert parameters["model"]["schema"]["default"] == Ranking.model
+    assert parameters["model"]["schema"]["default"] == SearchOptions.model
     assert list(description["components"]["schemas"]["Hit"]["properties"]) == [*FIELDS, "explain"]
 
 

@@ -11,15 +11,15 @@ from xmlsift.commands.options import Json
 from xmlsift.documents.settings import ReadSettings
 from xmlsift.errors import UsageError
 from xmlsift.graph.keywords import keywords as extract
-from xmlsift.graph.settings import DEFAULT_LEARNER, SUMMARY_WORDS, KeywordSettings, Learner, Ranking
+from xmlsift.graph.settings import DEFAULT_LEARNER, SUMMARY_WORDS, Centrality, KeywordSettings, Learner
 
 if TYPE_CHECKING:
     from xmlsift.graph.keywords.supervised import KeywordModel
 
-Method = Annotated[Ranking, typer.Option("--method", help="How to rank a graph's nodes: degree, or HITS.")]
+Method = Annotated[Centrality, typer.Option("--method", help="How to rank a graph's nodes: degree, or HITS.")]
 SingleWords = Annotated[bool, typer.Option("--words", help="Single words instead of keyphrases.")]
 Tagger = Annotated[bool, typer.Option("--tagger", help="Keep nouns and adjectives, by NLTK's English tagger.")]
-Model = Annotated[
+ModelFile = Annotated[
     Path | None, typer.Option("--model", metavar="MODEL", help="Rank words by a model from `extractor train`.")
 ]
 _SUMMARIES = typer.Option("--summaries", metavar="FILE.json", help="Each document id's list of summaries.")
@@ -45,7 +45,7 @@ def keywords(
     method: Method = KeywordSettings.method,
     words: SingleWords = KeywordSettings.words,
     tagger: Tagger = KeywordSettings.tagger,
-    model: Model = None,
+    model: ModelFile = None,
     summary: Annotated[
         int, typer.Option(metavar="N", help="Also pick the N sentences that hold most keywords.")
     ] = KeywordSettings.sentences,
@@ -110,7 +110,7 @@ def evaluate(
     method: Method = KeywordSettings.method,
     words: SingleWords = KeywordSettings.words,
     tagger: Tagger = KeywordSettings.tagger,
-    model: Model = None,
+    model: ModelFile = None,
     learner: Annotated[Learner | None, typer.Option(help="Cross-validate this learner on the summaries.")] = None,
     seed: Seed = 0,
     language: Language = ReadSettings.language,

@@ -1,4 +1,4 @@
-"""Gives a command the ranking options, straight from the fields of retriever.options.Ranking."""
+"""Gives a command the ranking options, straight from the fields of retriever.options.SearchOptions."""
 
 import inspect
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from xmlsift.errors import UsageError
-from xmlsift.retriever.options import PARAMETERS, Ranking
+from xmlsift.retriever.options import PARAMETERS, SearchOptions
 
 _METAVARS = {"tag": "NAME", "max_chars": "N", "per_doc": "N", "file": "GLOB", "doc": "ID", "phrase_weight": "W"}
 _Set = Annotated[
@@ -37,7 +37,7 @@ def with_ranking_options(command: Callable[..., None]) -> Callable[..., None]:
     """The command takes them as keyword arguments: `**options`."""
     own = [each for each in inspect.signature(command).parameters.values() if each.kind is not each.VAR_KEYWORD]
     added = [inspect.Parameter("assignments", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=_Set)]
-    for option in fields(Ranking):
+    for option in fields(SearchOptions):
         if option.name not in PARAMETERS:
             flag = typer.Option(
                 f"--{option.name.replace('_', '-')}", metavar=_METAVARS.get(option.name), help=option.metadata["help"]

@@ -4,7 +4,7 @@ import numpy as np
 
 from xmlsift.graph.arrays import Floats, Integers, distinct, sums
 from xmlsift.graph.batch import Nodes
-from xmlsift.graph.settings import Ranking
+from xmlsift.graph.settings import Centrality
 
 # A fixed number, so that a document's scores do not depend on the others in its batch.
 HITS_ROUNDS = 20
@@ -37,14 +37,14 @@ def hits(nodes: Nodes) -> tuple[Floats, Floats]:
     return unit(authority), hub
 
 
-def centrality(nodes: Nodes, method: Ranking) -> Floats:
-    if method is Ranking.DEGREE:
+def centrality(nodes: Nodes, method: Centrality) -> Floats:
+    if method is Centrality.DEGREE:
         incoming, outgoing = degrees(nodes)
         return (incoming + outgoing).astype(float)
     authority, hub = hits(nodes)
     return {
-        Ranking.AUTHORITY: authority,
-        Ranking.HUB: hub,
-        Ranking.MEAN: (authority + hub) / 2,
-        Ranking.MAX: np.maximum(authority, hub),
+        Centrality.AUTHORITY: authority,
+        Centrality.HUB: hub,
+        Centrality.MEAN: (authority + hub) / 2,
+        Centrality.MAX: np.maximum(authority, hub),
     }[method]

@@ -15,10 +15,10 @@ from xmlsift.graph.distances import Vectors, distance_blocks, vectorize
 from xmlsift.graph.representations import Graphs, graphs_of
 from xmlsift.graph.settings import (
     DEFAULT_CLUSTERING,
+    Centrality,
     ClusterSettings,
     Distance,
     GraphSettings,
-    Ranking,
     require_at_least,
 )
 
@@ -120,7 +120,7 @@ def _distances(measure: Distance, rows: Vectors, columns: Vectors) -> Floats:
 
 def _describe(settings: GraphSettings, batch: Batch) -> tuple[Graphs, _Keywords]:
     nodes = Nodes(batch, batch.is_content)
-    best = best_rows(nodes.document, centrality(nodes, Ranking.DEGREE), _DOCUMENT_KEYWORDS)
+    best = best_rows(nodes.document, centrality(nodes, Centrality.DEGREE), _DOCUMENT_KEYWORDS)
     return graphs_of(settings, batch), _Keywords(nodes.document[best], nodes.key[best], nodes.forms(best))
 
 

@@ -25,7 +25,7 @@ class Distance(Choice):
     MMCSN = "mmcsn"
 
 
-class Ranking(Choice):
+class Centrality(Choice):
     DEGREE = "degree"
     AUTHORITY = "authority"
     HUB = "hub"
@@ -91,7 +91,7 @@ SUMMARY_WORDS = 40  # how many are scored against summaries
 @dataclass(frozen=True)
 class KeywordSettings(_Settings):
     count: int = 10  # 0: all
-    method: Ranking = Ranking.DEGREE
+    method: Centrality = Centrality.DEGREE
     words: bool = False  # single words instead of keyphrases
     tagger: bool = False
     sentences: int = 0  # of the summary

@@ -17,7 +17,7 @@ from xmlsift.output import write_output
 
 VERSION = 1
 Arrays = Mapping[str, NDArray[Any]]
-Model = TypeVar("Model")
+Restored = TypeVar("Restored")
 
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -39,7 +39,7 @@ def save_model(path: StrPath, kind: str, header: Mapping[str, Any], arrays: Arra
     write_output(path, [packed.getvalue()])
 
 
-def load_model(path: StrPath, kind: str, restore: Callable[[dict[str, Any], Arrays], Model]) -> Model:
+def load_model(path: StrPath, kind: str, restore: Callable[[dict[str, Any], Arrays], Restored]) -> Restored:
     """`restore` raises ValueError or LookupError where header and arrays do not fit together."""
     try:
         data = Path(path).read_bytes()

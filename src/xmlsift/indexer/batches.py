@@ -13,7 +13,7 @@ from xmlsift.documents.reader import Reader
 from xmlsift.documents.sources.listing import ReadReport, SourceFile
 from xmlsift.documents.sources.naming import Origin
 from xmlsift.errors import DamagedIndexError
-from xmlsift.indexer.progress import Beacon, Listener, Meter
+from xmlsift.indexer.progress import Listener, Meter, TaskCounter
 from xmlsift.indexer.segments import Written, write_segments
 from xmlsift.settings import IndexSettings
 from xmlsift.store.files import FileRef
@@ -62,7 +62,7 @@ class BatchReader:
         done = {file.path for batch in batches for file in batch.files}
         waiting = [file for file in files if file.path not in done]
         meter = Meter(self.folder, sum(file.size for file in waiting), listener)
-        tasks = [(group, meter.beacon()) for group in self._groups(waiting, workers.count)]
+        tasks = [(group, meter.counter()) for group in self._groups(waiting, workers.count)]
         finished = {}
         for number, (failed, written, report) in workers.as_finished(self._read_group, tasks, meter.poll):
             finished[number] = Batch(tasks[number][0], failed, written, report)
@@ -104,8 +104,8 @@ class BatchReader:
         cuts = np.unique(middles.searchsorted(np.linspace(0, total, min(count, len(files)) + 1))).tolist()
         return [files[start:stop] for start, stop in pairwise(cuts)]
 
-    def _read_group(self, task: tuple[list[SourceFile], Beacon]) -> tuple[list[int], Written, ReadReport]:
-        files, beacon = task
+    def _read_group(self, task: tuple[list[SourceFile], TaskCounter]) -> tuple[list[int], Written, ReadReport]:
+        files, counter = task
         reader, failed = Reader(self.settings.reading, self.roots, self.settings.selection), []
 
         def documents() -> Iterator[tuple[int, Origin, Document]]:
@@ -115,7 +115,7 @@ class BatchReader:
                 for origin, document in reader.read(file):
                     yield number, origin, document
                     count += 1
-                    beacon.send(count, done)
+                    counter.send(count, done)
                 done += file.size
                 if len(reader.report.failures) > failures:
                     failed.append(number)

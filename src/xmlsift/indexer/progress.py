@@ -20,8 +20,8 @@ Listener = Callable[[Progress], None]
 _INTERVAL = 0.1
 
 
-class Beacon:
-    """One task's end of the line."""
+class TaskCounter:
+    """Carries one task's counts of documents and bytes to the process that shows them."""
 
     def __init__(self, folder: Path, poll: Callable[[], None]) -> None:
         self._path, self._sent = folder / new_name(SCRATCH), 0.0
@@ -48,13 +48,13 @@ class Beacon:
 class Meter:
     def __init__(self, folder: Path, total: int, listener: Listener) -> None:
         self._folder, self._total, self._listener = folder, total, listener
-        self._beacons: list[Beacon] = []
+        self._counters: list[TaskCounter] = []
 
-    def beacon(self) -> Beacon:
-        self._beacons.append(Beacon(self._folder, self.poll))
-        return self._beacons[-1]
+    def counter(self) -> TaskCounter:
+        self._counters.append(TaskCounter(self._folder, self.poll))
+        return self._counters[-1]
 
     def poll(self) -> None:
-        counts = [beacon.receive() for beacon in self._beacons]
+        counts = [counter.receive() for counter in self._counters]
         documents, done = sum(count[0] for count in counts), sum(count[1] for count in counts)
         self._listener(Progress("reading", documents, done, self._total))

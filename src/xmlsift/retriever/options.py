@@ -8,11 +8,11 @@ from typing import Any, Literal
 from xmlsift.errors import UsageError
 from xmlsift.settings import require_choice, require_range
 
-Model = Literal["context", "cosine", "bm25"]
+ModelName = Literal["context", "cosine", "bm25"]
 Unit = Literal["element", "article", "passage", "fragment"]
 Syntax = Literal["query", "plain", "nexi", "inex"]
 
-_DEFAULT_UNITS: dict[Model, Unit] = {"context": "element", "cosine": "fragment", "bm25": "article"}
+_DEFAULT_UNITS: dict[ModelName, Unit] = {"context": "element", "cosine": "fragment", "bm25": "article"}
 _HUGE = 10**9
 # Defaults of the context model that depend on what is returned: an element of any size, one of a given tag or a
 # fragment (which are all of about one size), or a passage.
@@ -38,9 +38,9 @@ def _parameter(default: float | None, help: str, high: float = _HUGE, low: float
     return _option(default, help, low, high)
 
 
-@dataclass(frozen=True, eq=False)  # hashed by identity, which is quick; `ranking` reuses instances
-class Ranking:
-    model: Model = _option("context", "The ranking model.")
+@dataclass(frozen=True, eq=False)  # hashed by identity, which is quick; `search_options` reuses instances
+class SearchOptions:
+    model: ModelName = _option("context", "The ranking model.")
     unit: Unit | None = _option(None, "What a hit is. Default: element; fragment under cosine; article under bm25.")
     tag: str | None = _option(None, "Return only such elements; several are parted by commas.")
     max_chars: int | None = _option(None, "Return no hit longer than this.", 1)
@@ -81,7 +81,7 @@ class Ranking:
     feedback_weight: float = _parameter(0.8, "Their total weight, as a share of the query's.")
 
     def __post_init__(self) -> None:
-        require_choice("model", self.model, Model)
+        require_choice("model", self.model, ModelName)
         require_choice("unit", self.unit or "element", Unit)
         require_choice("syntax", self.syntax or "query", Syntax)
         for option in fields(self):
@@ -105,16 +105,18 @@ class Ranking:
 
 
 # The numbers that shape the models, with their types.
-PARAMETERS: dict[str, Any] = {option.name: option.type for option in fields(Ranking) if option.type in (int, float)}
+PARAMETERS: dict[str, Any] = {
+    option.name: option.type for option in fields(SearchOptions) if option.type in (int, float)
+}
 
 
 @lru_cache(64)
-def ranking(**options: Any) -> Ranking:
+def search_options(**options: Any) -> SearchOptions:
     """Checked options. None stands for the default."""
-    known = {option.name for option in fields(Ranking)}
+    known = {option.name for option in fields(SearchOptions)}
     if unknown := sorted(options.keys() - known):
         from difflib import get_close_matches
 
         close = get_close_matches(unknown[0], known, 1)
         raise UsageError(f"{unknown[0]!r} is not a ranking option" + (f". Did you mean {close[0]!r}?" if close else ""))
-    return Ranking(**{name: value for name, value in options.items() if value is not None})
+    return SearchOptions(**{name: value for name, value in options.items() if value is not None})

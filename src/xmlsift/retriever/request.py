@@ -7,7 +7,7 @@ from xmlsift.retriever.match.candidates import Candidates, missing_tag
 from xmlsift.retriever.match.nexi_paths import NexiPaths
 from xmlsift.retriever.match.resolving import Resolver
 from xmlsift.retriever.match.structure import Structure
-from xmlsift.retriever.options import Ranking
+from xmlsift.retriever.options import SearchOptions
 from xmlsift.retriever.query.dictionary import Dictionary
 from xmlsift.retriever.query.nexi import About, atoms, parse_nexi
 from xmlsift.retriever.query.syntax import parse_hints, parse_query
@@ -21,7 +21,7 @@ _WORDS_CORRECTED = 10
 class Request:
     __slots__ = ("_dictionary", "_missing_tags", "candidates", "options", "query", "structure", "text")
 
-    def __init__(self, text: str, options: Ranking, dictionary: Dictionary, structure: Structure) -> None:
+    def __init__(self, text: str, options: SearchOptions, dictionary: Dictionary, structure: Structure) -> None:
         if len(text) > MAX_QUERY_CHARS:
             raise UsageError(f"the query is longer than the limit of {MAX_QUERY_CHARS:,} characters")
         self.text, self.options, self.structure, self._dictionary = text, options, structure, dictionary

@@ -9,7 +9,7 @@ from xmlsift.retriever.match.structure import Structure
 from xmlsift.retriever.models.kernels.bm25 import Weights, collect_articles
 from xmlsift.retriever.models.kernels.collector import Collector
 from xmlsift.retriever.models.scoring import idf
-from xmlsift.retriever.options import ranking
+from xmlsift.retriever.options import search_options
 from xmlsift.retriever.results.headings import title_of
 
 # Graphs are compared with those of this many documents (or 3k): the best by BM25 for the document's key terms.
@@ -30,7 +30,7 @@ def similar(doc: int, k: int, structure: Structure, distance: str = DEFAULT_DIST
     text = structure.text(doc, vocabulary)
     terms = [snapshot.collection.postings(term.key) for term in key_terms(text, vocabulary.words(), _QUERY_TERMS)]
     idfs = [idf(postings.count, snapshot.documents) for postings in terms]
-    textbook = ranking(model="bm25")
+    textbook = search_options(model="bm25")
     best = Collector(snapshot.catalog.ranks, min(max(_CANDIDATES, 3 * k), snapshot.documents) + 1)
     collect_articles(
         snapshot.collection, terms, idfs, Weights(textbook.k1, textbook.b), snapshot.mean_length, None, False, best

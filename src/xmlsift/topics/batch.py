@@ -8,7 +8,7 @@ from typing import Any
 
 from xmlsift.errors import DamagedIndexError, UsageError, XmlsiftError
 from xmlsift.index import Index
-from xmlsift.retriever.options import ranking
+from xmlsift.retriever.options import search_options
 from xmlsift.topics.choices import Field, Task
 from xmlsift.topics.runs import Ranking, Run
 from xmlsift.topics.tasks import shape
@@ -83,7 +83,7 @@ def run_topics(
         topics = [Topic(str(key), text, text, text, text) for key, text in topics.items()]
     topics = list(topics)
     options = {key: value for key, value in options.items() if value is not None}
-    if ranking(**options).overlap and Task(task).forbids_overlap:
+    if search_options(**options).overlap and Task(task).forbids_overlap:
         raise UsageError(f"the {task} task allows no overlap; use --task thorough")
     if Task(task) is Task.THOROUGH:
         options["overlap"] = True

@@ -20,7 +20,7 @@ PER_DOC = 3
 _ELEMENTS_SHADED = 2000
 # A browser would hide these; their pictures show that they are there.
 _CONTROLS = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n\r"}
-_SWITCHES = {"unit": get_args(ranking.Unit), "model": get_args(ranking.Model)}
+_SWITCHES = {"unit": get_args(ranking.Unit), "model": get_args(ranking.ModelName)}
 _POSITION = ("id", "offset", "length", "start", "k")
 
 router = APIRouter(include_in_schema=False)
@@ -47,7 +47,9 @@ _templates = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.globals.update(url=_url, marked=marked, reasons=_reasons, switches=_SWITCHES, defaults=ranking.Ranking())
+_templates.globals.update(
+    url=_url, marked=marked, reasons=_reasons, switches=_SWITCHES, defaults=ranking.SearchOptions()
+)
 _templates.tests["yes"] = lambda value: str(value).lower() in ("1", "on", "t", "true", "y", "yes")
 
 

@@ -1,4 +1,4 @@
-"""The parameters of a search in a URL. The ranking options come straight from retriever.options.Ranking."""
+"""The parameters of a search in a URL. The ranking options come straight from retriever.options.SearchOptions."""
 
 from dataclasses import fields
 from functools import cache
@@ -9,7 +9,7 @@ from starlette.requests import Request
 
 from xmlsift.errors import UsageError
 from xmlsift.index import DEFAULT_K
-from xmlsift.retriever.options import Ranking
+from xmlsift.retriever.options import SearchOptions
 from xmlsift.retriever.results.hits import FIELDS
 
 MAX_K = 1500
@@ -86,6 +86,6 @@ def describe(errors: Any) -> str:
 def _with_ranking(own: type[Parameters]) -> Any:
     options: dict[str, Any] = {
         option.name: (option.type, Field(option.default, description=option.metadata["help"]))
-        for option in fields(Ranking)
+        for option in fields(SearchOptions)
     }
     return create_model(own.__name__, __base__=own, **options)

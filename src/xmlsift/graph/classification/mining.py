@@ -52,22 +52,22 @@ def mine(graphs: Sparse, ends: Integers, classes: Integers, settings: MiningSett
     judge = _Judge(classes, settings)
     frequent = np.flatnonzero(np.bincount(graphs.indices, minlength=len(ends)) >= settings.min_graphs)
     holders = graphs[:, frequent].T.tocsr().sign()
-    chosen, promising, rates = judge(holders)
+    chosen, growable, rates = judge(holders)
     is_edge = ends[frequent, 0] >= 0
     chosen &= ~is_edge | (settings.max_edges > 0)
     levels, all_rates = [frequent[chosen, None]], [rates[chosen]]
 
-    edges, holders = frequent[promising & is_edge], holders[promising & is_edge]
+    edges, holders = frequent[growable & is_edge], holders[growable & is_edge]
     level: Integers = np.arange(len(edges))[:, None]
     for _ in range(1, settings.max_edges):
         if not len(level):
             break
         grown = _grow(level, ends[edges], len(ends))
         verdicts = [judge(block) for block in _intersections(holders, grown)]
-        chosen, promising, rates = map(np.concatenate, zip(*verdicts, strict=True))
+        chosen, growable, rates = map(np.concatenate, zip(*verdicts, strict=True))
         levels.append(edges[grown[chosen]])
         all_rates.append(rates[chosen])
-        level = grown[promising]
+        level = grown[growable]
     parts = sparse.vstack([_incidence(level, len(ends)) for level in levels], format="csr")
     return Subgraphs(parts, np.concatenate(all_rates))
 
@@ -85,16 +85,16 @@ class _Judge:
         row, size = counts.row, self._sizes[counts.col]
         scf, others = counts.data / size, self._sizes.sum() - size
         rate = classification_rate(scf, others, np.diff(holders.indptr)[row] - counts.data.astype(float))
-        chosen = promising = np.diff(holders.indptr)[row] >= least
+        chosen = growable = np.diff(holders.indptr)[row] >= least
         if settings.selection is not Selection.SMART:
-            chosen = promising = chosen & (scf > settings.min_share)
+            chosen = growable = chosen & (scf > settings.min_share)
         if settings.selection is not Selection.NAIVE:
             chosen = chosen & (rate > settings.min_rate)
             # CR can rise as a sub-graph grows, but not above what it is when no other class holds it.
-            promising = promising & (classification_rate(scf, others, np.zeros(1)) > settings.min_rate)
+            growable = growable & (classification_rate(scf, others, np.zeros(1)) > settings.min_rate)
         return (
             np.bincount(row[chosen], minlength=count) > 0,
-            np.bincount(row[promising], minlength=count) > 0,
+            np.bincount(row[growable], minlength=count) > 0,
             largest(row[chosen], rate[chosen], count),
         )
 

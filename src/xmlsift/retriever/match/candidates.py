@@ -10,7 +10,7 @@ from xmlsift.retriever.match.kernels.passages import passages
 from xmlsift.retriever.match.nexi_paths import NexiPaths
 from xmlsift.retriever.match.spans import Mask, Spans, is_covered
 from xmlsift.retriever.match.structure import Structure
-from xmlsift.retriever.options import Ranking
+from xmlsift.retriever.options import SearchOptions
 from xmlsift.store.segment import Ints
 
 _SHORTEST_PASSAGE, _LONGEST_PASSAGE = 5, 100  # words
@@ -32,7 +32,7 @@ def missing_tag(name: str, structure: Structure) -> str:
 
 class Candidates:
     def __init__(
-        self, structure: Structure, options: Ranking, condition: Condition | None, paths: NexiPaths | None
+        self, structure: Structure, options: SearchOptions, condition: Condition | None, paths: NexiPaths | None
     ) -> None:
         self._structure, self._options, self._condition, self._paths = structure, options, condition, paths
         self.unit = options.hit_unit

@@ -4,8 +4,15 @@ from xmlsift.retriever.match.candidates import Kind
 from xmlsift.retriever.match.spans import holds
 from xmlsift.retriever.models.kernels.bm25 import Weights
 from xmlsift.retriever.models.kernels.collector import Collector
-from xmlsift.retriever.models.kernels.span_scorer import Evidence, Shape
-from xmlsift.retriever.models.scoring import Contribution, article_idfs, idf, offer_articles, promising, rank_articles
+from xmlsift.retriever.models.kernels.span_scorer import ScoreFormula, SpanScorer
+from xmlsift.retriever.models.scoring import (
+    Contribution,
+    article_idfs,
+    competitive_batches,
+    idf,
+    offer_articles,
+    rank_articles,
+)
 from xmlsift.retriever.request import Request
 from xmlsift.store.kernels.collection import Postings
 
@@ -27,12 +34,12 @@ class Bm25:
         self._idfs = [term.weight * sum(map(element_idf, term.parts or [term.postings])) for term in terms]
         self._mean_length = max(1, int((elements.spans[:, 1] - elements.starts).sum())) / max(1, len(elements.spans))
 
-    def _evidence(self) -> Evidence:
+    def _scorer(self) -> SpanScorer:
         request, weights, mean_length = self._request, self._weights, self._mean_length
         terms = [term.postings for term in request.query.terms]
         collection = request.structure.snapshot.collection
-        return Evidence(
-            collection, terms, self._idfs, self._idfs, [], 0, weights, mean_length, Shape(weights, mean_length)
+        return SpanScorer(
+            collection, terms, self._idfs, self._idfs, [], 0, weights, mean_length, ScoreFormula(weights, mean_length)
         )
 
     def collect(self, collector: Collector) -> None:
@@ -41,12 +48,12 @@ class Bm25:
             return offer_articles(request, self._idfs, self._weights, collector)
         # With k1 = 0 an article scores the idfs of the terms that it has, and no term adds more than k1 + 1 times that.
         roots, idfs = rank_articles(request, self._idfs, Weights(0, 0))
-        evidence = self._evidence()
-        for docs in promising(roots, idfs * (request.options.k1 + 1), 0, collector):
-            evidence.collect(candidates.within(docs), collector, False, candidates.unmatched_spans)
+        scorer = self._scorer()
+        for docs in competitive_batches(roots, idfs * (request.options.k1 + 1), 0, collector):
+            scorer.collect(candidates.within(docs), collector, False, candidates.unmatched_spans)
 
     def explain(self, start: int, end: int, score: float) -> list[Contribution]:
-        parts = self._evidence().explain(start, end)[1]
+        parts = self._scorer().explain(start, end)[1]
         return [
             Contribution(term.kind, term.text, part)
             for term, part in zip(self._request.query.terms, parts, strict=True)

@@ -13,20 +13,20 @@ from math import expm1, log
 
 from xmlsift.retriever.models.kernels.bm25 import Weights
 from xmlsift.retriever.models.kernels.collector import Collector
-from xmlsift.retriever.models.kernels.span_scorer import Evidence, Shape
+from xmlsift.retriever.models.kernels.span_scorer import ScoreFormula, SpanScorer
 from xmlsift.retriever.models.phrase_rsv import query_pairs
-from xmlsift.retriever.models.scoring import Contribution, article_idfs, idf, promising, rank_articles
-from xmlsift.retriever.options import Ranking
+from xmlsift.retriever.models.scoring import Contribution, article_idfs, competitive_batches, idf, rank_articles
+from xmlsift.retriever.options import SearchOptions
 from xmlsift.retriever.request import Request
 from xmlsift.store.kernels.collection import Postings
 from xmlsift.store.segment import Ints
 
 
 @lru_cache(64)
-def _weights_and_shape(options: Ranking, hit_words: float) -> tuple[Weights, Shape]:
+def _formula(options: SearchOptions, hit_words: float) -> tuple[Weights, ScoreFormula]:
     zones = (options.heading_weight, options.title_weight, options.minor_weight, options.inline_weight)
     in_hit = Weights(options.hit_k1, options.hit_b, options.hit_headings, options.hit_headings, options.minor_weight)
-    return Weights(options.k1, options.b, *zones), Shape(
+    return Weights(options.k1, options.b, *zones), ScoreFormula(
         in_hit,
         mean_length=hit_words,
         context=1.0 if options.unit == "article" else options.context_weight,
@@ -64,10 +64,10 @@ class Context:
             idfs = [_hit_idf(part, stretches) for part in term.parts or (term.postings,)]
             hit_idfs.append(word_share * term.weight * sum(idfs) if term.kind == "word" else 0.0)
         self._pairs = [*self._near_pairs(share * options.near_weight), *self._phrase_pairs(share * options.mfs_weight)]
-        self._article, shape = _weights_and_shape(options, hit_words)
-        self._context: float = shape.context
+        self._article, formula = _formula(options, hit_words)
+        self._context: float = formula.context
         postings = [term.postings for term in terms]
-        self._evidence = Evidence(
+        self._scorer = SpanScorer(
             snapshot.collection,
             postings,
             self._idfs,
@@ -76,7 +76,7 @@ class Context:
             options.window,
             self._article,
             snapshot.mean_length,
-            shape,
+            formula,
         )
 
     def _near_pairs(self, weight: float) -> list[tuple[int, int, float, bool]]:
@@ -102,13 +102,13 @@ class Context:
         wanted = max(depth, collector.k) if candidates.takes_articles else None
         roots, scores = rank_articles(request, self._idfs, self._article, wanted)
         self._deep_docs = roots[:depth, 0] >> 32
-        self._evidence.collect(candidates.within(self._deep_docs), collector, False, candidates.unmatched_spans)
+        self._scorer.collect(candidates.within(self._deep_docs), collector, False, candidates.unmatched_spans)
         if len(roots) <= depth:
             return
         if candidates.takes_articles:
             return collector.offer_spans(roots[depth:], self._context * scores[depth:])
-        for docs in promising(roots, self._context * scores, depth, collector):
-            self._evidence.collect(candidates.within(docs), collector, True, candidates.unmatched_spans)
+        for docs in competitive_batches(roots, self._context * scores, depth, collector):
+            self._scorer.collect(candidates.within(docs), collector, True, candidates.unmatched_spans)
 
     def explain(self, start: int, end: int, score: float) -> list[Contribution]:
         terms = self._request.query.terms
@@ -117,7 +117,7 @@ class Context:
             ("near" if any_order else "phrase", f"{terms[first].text} {terms[second].text}")
             for first, second, _, any_order in self._pairs
         ]
-        article, own = self._evidence.explain(start, end)
+        article, own = self._scorer.explain(start, end)
         if start >> 32 not in self._deep_docs:
             total = sum(article[: len(terms)]) or 1
             article, own = [part * score / total for part in article[: len(terms)]], []

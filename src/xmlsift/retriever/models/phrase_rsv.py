@@ -13,14 +13,14 @@ from xmlsift.retriever.match.kernels.searching import count_words
 from xmlsift.retriever.match.resolving import Term
 from xmlsift.retriever.match.spans import Floats, Spans, count_within
 from xmlsift.retriever.match.structure import Structure
-from xmlsift.retriever.options import Ranking
+from xmlsift.retriever.options import SearchOptions
 from xmlsift.store.segment import Ints
 
 Pair = tuple[int, int]
 
 
 @lru_cache(64)
-def query_pairs(phrases: tuple[tuple[int, ...], ...], options: Ranking) -> Mapping[Pair, float]:
+def query_pairs(phrases: tuple[tuple[int, ...], ...], options: SearchOptions) -> Mapping[Pair, float]:
     """Two words with d between them weigh decay ** d, and a share of that when reversed.
 
     Words are given by their rows in the query, so all queries of one length usually share the answer.

@@ -72,7 +72,7 @@ def rank_articles(request: Request, idfs: list[float], weights: Weights, k: int 
     return articles.ranked()
 
 
-def promising(roots: Spans, ceilings: Floats, start: int, collector: Collector) -> Iterator[Ints]:
+def competitive_batches(roots: Spans, ceilings: Floats, start: int, collector: Collector) -> Iterator[Ints]:
     """Ever larger batches of ranked documents, for as long as their hits could be among the best."""
     while start < len(roots) and ceilings[start] >= collector.threshold:
         stop = start + min(max(start, _SMALLEST_BATCH), _LARGEST_BATCH)

@@ -33,7 +33,7 @@ Link = cy.struct(feature=cy.int, next=cy.int)
 
 @cy.final
 @cy.cclass
-class Shape:
+class ScoreFormula:
     """How a span's score is made. The fields are explained in retriever/options.py."""
 
     weights: Weights
@@ -58,7 +58,7 @@ class Shape:
 
 @cy.final
 @cy.cclass
-class Evidence:
+class SpanScorer:
     """score = context x BM25 of the article + (1 - context) x BM25 of the span, each over terms and pairs."""
 
     collection: Collection
@@ -67,7 +67,7 @@ class Evidence:
     feature_count: cy.int
     article: Weights
     mean_length: cy.double
-    shape: Shape
+    formula: ScoreFormula
     memory: Buffer
     features: cy.pointer[Feature]
     touched: cy.p_int
@@ -96,10 +96,10 @@ class Evidence:
         window: cy.int,
         article: Weights,
         mean_length: cy.double,
-        shape: Shape,
+        formula: ScoreFormula,
     ) -> None:
         """A pair is its first term, its second, its weight, and whether it may occur in either order."""
-        self.collection, self.terms, self.article, self.shape = collection, terms, article, shape
+        self.collection, self.terms, self.article, self.formula = collection, terms, article, formula
         self.term_count, self.feature_count, self.mean_length = (len(terms), len(terms) + len(pairs), mean_length)
         self.memory, self.links = Buffer.__new__(Buffer), Buffer.__new__(Buffer)
         self.scratch, self.found = Buffer.__new__(Buffer), Buffer.__new__(Buffer)
@@ -132,7 +132,7 @@ class Evidence:
         while at < spans.shape[0]:
             doc: int64_t = spans[at, 0] >> 32
             self.load(doc)
-            base: cy.double = self.shape.context * self.article_score
+            base: cy.double = self.formula.context * self.article_score
             is_hopeless: cy.bint = not capped and base + self.ceiling() < collector.threshold
             while is_hopeless and at < spans.shape[0] and spans[at, 0] >> 32 == doc:
                 at += 1
@@ -142,7 +142,7 @@ class Evidence:
                 if (self.is_matched or unmatched_too) and (capped or score >= collector.threshold):
                     collector.propose(score, cy.address(spans[at, 0]))
                 at += 1
-            collector.choose(self.shape.context * self.word_score if capped else -1)
+            collector.choose(self.formula.context * self.word_score if capped else -1)
 
     def explain(self, start: int64_t, end: int64_t) -> tuple[list[float], list[float]]:
         """What each feature adds through the article, and through the span itself."""
@@ -150,20 +150,20 @@ class Evidence:
         self.load(doc)
         parts = [0.0] * self.feature_count
         self.span_score(start - (doc << 32), end - (doc << 32), parts)
-        share: cy.double = self.shape.context * self.share_of_article()
+        share: cy.double = self.formula.context * self.share_of_article()
         return [share * self.features[number].article for number in range(self.feature_count)], parts
 
     @cy.cfunc
     @cy.exceptval(check=False)
     def share_of_article(self) -> cy.double:
         """A span that matches only in minor parts must not ride on what the body has earned the article."""
-        return self.shape.minor if self.is_matched and self.is_minor and self.matches_in_body else 1
+        return self.formula.minor if self.is_matched and self.is_minor and self.matches_in_body else 1
 
     @cy.cfunc
     @cy.exceptval(check=False)
     def ceiling(self) -> cy.double:
         """No span of the document can add more than one of no length that holds all the matches."""
-        weights: Weights = self.shape.weights
+        weights: Weights = self.formula.weights
         for at in range(self.match_count):
             self.features[self.matches[at].feature].tf += weights.zones[self.matches[at].zone]
         total: cy.double = 0
@@ -171,25 +171,27 @@ class Evidence:
         for feature in self.features[: self.feature_count]:
             total += feature.local * saturation(feature.tf, weights.k1, weights.b, 0)
             feature.tf = 0
-        return (1 - self.shape.context) * total
+        return (1 - self.formula.context) * total
 
     @cy.cfunc
     @cy.exceptval(-1, check=True)
     def span_score(self, start: int64_t, end: int64_t, parts: list | None) -> cy.double:
-        shape: Shape = self.shape
+        formula: ScoreFormula = self.formula
         end = min(end, self.length)
         first: cy.int = self.first_match(start)
         self.is_matched = first < self.match_count and self.matches[first].position < end
         if not self.is_matched:
             return 0
         touched: cy.int = self.count_features(first, end)
-        factor: cy.double = (1 - shape.context) * min(1.0, (end - start) / shape.min_words)
-        factor *= shape.minor if self.is_minor else 1
-        relative_length: cy.double = (end - start) / shape.mean_length
+        factor: cy.double = (1 - formula.context) * min(1.0, (end - start) / formula.min_words)
+        factor *= formula.minor if self.is_minor else 1
+        relative_length: cy.double = (end - start) / formula.mean_length
         total: cy.double = 0
         for i in range(touched):
             feature: cy.pointer[Feature] = self.features + self.touched[i]
-            part: cy.double = feature.local * saturation(feature.tf, shape.weights.k1, shape.weights.b, relative_length)
+            part: cy.double = feature.local * saturation(
+                feature.tf, formula.weights.k1, formula.weights.b, relative_length
+            )
             total += part
             feature.tf, feature.seen = 0, False
             if parts is not None:
@@ -212,7 +214,7 @@ class Evidence:
     @cy.exceptval(check=False)
     def count_features(self, at: cy.int, end: int64_t) -> cy.int:
         """Sets the tf of each feature that matches from `at` on, before `end`. Returns how many are in `touched`."""
-        weights: Weights = self.shape.weights
+        weights: Weights = self.formula.weights
         touched: cy.int = 0
         is_minor: cy.bint = True
         while at < self.match_count and self.matches[at].position < end:
@@ -261,11 +263,11 @@ class Evidence:
                     self.article_score += feature.article
                     feature.tf, feature.seen = 0, False
                 feature.local = feature.hit_weight
-                if self.shape.local_idf:
+                if self.formula.local_idf:
                     # A term that is all over the document says little about where in it to look.
-                    stretches: cy.double = 1 + marks.length / self.shape.mean_length
+                    stretches: cy.double = 1 + marks.length / self.formula.mean_length
                     rarity: cy.double = log(1 + stretches / feature.count) / log(1 + stretches)
-                    feature.local *= pow(rarity, self.shape.local_idf)
+                    feature.local *= pow(rarity, self.formula.local_idf)
         return 0
 
     @cy.cfunc

@@ -6,12 +6,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from xmlsift.documents.sources.listing import StrPath
 from xmlsift.eval.judgments import read_qrels
 from xmlsift.eval.results import Evaluation
 from xmlsift.eval.scoring import evaluate
 from xmlsift.index import Index
 from xmlsift.indexer.update import build
+from xmlsift.paths import StrPath
 from xmlsift.retriever.phrase_book import Phrase
 from xmlsift.topics.batch import DEFAULT_DEPTH, BatchRun, run_topics
 from xmlsift.topics.choices import Field

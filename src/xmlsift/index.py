@@ -5,19 +5,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from xmlsift.errors import UsageError, XmlsiftError
-from xmlsift.retriever.engine import answer
-from xmlsift.retriever.match.structure import Structure
+from xmlsift.errors import XmlsiftError
+from xmlsift.options import require_kind, require_range
+from xmlsift.retriever.engine import Engine
+from xmlsift.retriever.match.searchable import Searchable
 from xmlsift.retriever.options import search_options
-from xmlsift.retriever.query.dictionary import Dictionary
-from xmlsift.retriever.request import Request
 from xmlsift.retriever.results.hits import Hits, blames_damage
 from xmlsift.store.manifest import FORMAT, Manifest, read_manifest
 from xmlsift.store.snapshot import Snapshot
 from xmlsift.text.analysis import Text, Words
 
 if TYPE_CHECKING:
-    from xmlsift.documents.sources.listing import StrPath
+    from xmlsift.paths import StrPath
     from xmlsift.retriever.phrase_book import Phrase, PhraseBook
     from xmlsift.retriever.similar import Neighbour
 
@@ -30,11 +29,8 @@ class Index:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.folder = snapshot.folder
-        self.snapshot, self._structure, self._dictionary = (
-            snapshot,
-            Structure(snapshot),
-            Dictionary(snapshot),
-        )
+        self.snapshot, self._searchable = snapshot, Searchable(snapshot)
+        self._engine = Engine(self._searchable)
 
     @classmethod
     def open(cls, folder: "StrPath") -> Self:
@@ -61,25 +57,27 @@ class Index:
 
     @blames_damage
     def search(self, query: str, k: int = DEFAULT_K, **options: Any) -> Hits:
-        """The best k hits. `options` are the fields of xmlsift.retriever.options.SearchOptions."""
-        if k < 1:
-            raise UsageError(f"k must be at least 1, not {k}")
-        return answer(Request(query, search_options(**options), self._dictionary, self._structure), k)
+        """The best k hits. `options` are those in xmlsift.retriever.options.OPTIONS."""
+        if type(query) is not str or type(k) is not int or k < 1:  # the usual case is quick to pass
+            require_kind("the query", query, str)
+            require_kind("k", k, int)
+            require_range("k", k, 1)
+        return self._engine.search(query, int(k), search_options(**options))
 
     @blames_damage
     def text(self, doc: str) -> Text:
         """A stored document, analysed."""
-        return self._structure.text(self._structure.number_of(doc))
+        return self._searchable.texts.text(self.snapshot.number_of(doc))
 
     @blames_damage
     def analysed(self, doc: str) -> tuple[Text, Words]:
         """A stored document and its words, as the functions of xmlsift.graph take them."""
-        vocabulary = self._structure.vocabulary()
-        return self._structure.text(self._structure.number_of(doc), vocabulary), vocabulary.words()
+        vocabulary = self._searchable.texts.vocabulary()
+        return self._searchable.texts.text(self.snapshot.number_of(doc), vocabulary), vocabulary.words()
 
     @blames_damage
     def file(self, doc: str) -> str:
-        return self.snapshot.file_of(self._structure.number_of(doc))
+        return self.snapshot.file_of(self.snapshot.number_of(doc))
 
     @blames_damage
     def show(self, doc: str, path: str | None = None, xml: bool = False) -> str:
@@ -104,7 +102,7 @@ class Index:
     def _phrase_book(self) -> "PhraseBook":
         from xmlsift.retriever.phrase_book import PhraseBook
 
-        return PhraseBook(self._structure, self._dictionary)
+        return PhraseBook(self._searchable)
 
     @blames_damage
     def phrases(self, word: str | None = None, n: int = 20, distinct: bool = False) -> "list[Phrase]":
@@ -129,10 +127,10 @@ class Index:
         """The documents whose graphs are nearest to this one's."""
         from xmlsift.retriever.similar import similar
 
-        return similar(self._structure.number_of(doc), k, self._structure, **options)
+        return similar(self.snapshot.number_of(doc), k, self._searchable, **options)
 
     def info(self) -> dict[str, Any]:
-        snapshot, settings = self.snapshot, self._structure.settings
+        snapshot, settings = self.snapshot, self.snapshot.settings
         return {
             "documents": snapshot.documents,
             "words": snapshot.catalog.words,
@@ -140,7 +138,7 @@ class Index:
             "bytes": sum(ref.size for ref in snapshot.manifest.files()),
             "segments": len(snapshot.segments),
             "languages": sorted({code for segment in snapshot.segments for code in segment.analyzers}),
-            "duplicate": settings.mining.duplicate,
+            "duplicate": settings.mining.duplicate.value,
             "min_support": snapshot.phrases.min_support if snapshot.phrases else None,
             "max_gap": settings.mining.max_gap,
             "max_length": settings.mining.max_length,

@@ -2,39 +2,34 @@
 
 import re
 from dataclasses import asdict, dataclass, field, fields, replace
-from typing import Any, Literal, Self, get_args
+from typing import Any, Self
 
 from xmlsift.documents.settings import ReadSettings, Selection
 from xmlsift.errors import UsageError
 from xmlsift.languages import require_language
+from xmlsift.options import Checked, Choice, require_range
 
-# The paper's three runs: no duplication; in the word and phrase indexes; in the phrase index only.
-Duplication = Literal["none", "both", "hybrid"]
 LONGEST_PHRASE, WIDEST_GAP = 12, 10
 
 
-def require_choice(name: str, value: object, choices: Any) -> None:
-    """`choices` is a Literal type."""
-    if value not in get_args(choices):
-        raise UsageError(f"{name} must be one of {', '.join(get_args(choices))}, not {value!r}")
+class Duplication(Choice):
+    """The paper's three runs."""
 
-
-def require_range(name: str, value: float | None, low: float, high: float = float("inf")) -> None:
-    if value is not None and not low <= value <= high:
-        bounds = f"at least {low}" if high == float("inf") else f"from {low} to {high}"
-        raise UsageError(f"{name} must be {bounds}, not {value}")
+    NONE = "none"
+    BOTH = "both"  # in the word index and the phrase index
+    HYBRID = "hybrid"  # in the phrase index only
 
 
 @dataclass(frozen=True)
-class Mining:
+class Mining(Checked):
     phrases: bool = True
-    duplicate: Duplication = "hybrid"
+    duplicate: Duplication = Duplication.HYBRID
     min_support: int | None = None  # in sentences; None scales it with the collection
     max_gap: int = 1
     max_length: int = 5
 
     def __post_init__(self) -> None:
-        require_choice("duplicate", self.duplicate, Duplication)
+        super().__post_init__()
         require_range("min-support", self.min_support, 1, 2**31 - 1)
         require_range("max-gap", self.max_gap, 0, WIDEST_GAP)
         require_range("max-length", self.max_length, 2, LONGEST_PHRASE)

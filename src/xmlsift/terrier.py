@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from xmlsift.documents.sources.listing import StrPath
 from xmlsift.errors import MissingExtraError, XmlsiftError
 from xmlsift.index import Index
+from xmlsift.paths import StrPath
 from xmlsift.topics.batch import run_topics
 from xmlsift.topics.runs import strictly_descending
 

@@ -7,11 +7,15 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Executor, wait
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from functools import partial
 from importlib import import_module
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from xmlsift.errors import MissingExtraError, UsageError, XmlsiftError
+
+if TYPE_CHECKING:
+    from multiprocessing.process import BaseProcess
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -29,6 +33,8 @@ def _serve(parent: int, is_forked: bool) -> None:
     if is_forked:
         import ctypes
 
+        signal.signal(signal.SIGUSR1, signal.SIG_DFL)
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])
         # A forked worker holds its parent's lock, and the watcher below must wait while a kernel runs.
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
@@ -38,6 +44,22 @@ def _serve(parent: int, is_forked: bool) -> None:
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
+
+
+def _stoppable(function: Callable[[Task], Result], task: Task) -> Result:
+    """SIGUSR1 ends a forked worker only within a task: its parent would wait for ever for half of a result."""
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGUSR1])
+    try:
+        return function(task)
+    finally:
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])
+
+
+def _stop(workers: "list[BaseProcess]") -> None:
+    for worker in workers:
+        if worker.pid and worker.is_alive():
+            with suppress(ProcessLookupError):
+                os.kill(worker.pid, signal.SIGUSR1)
 
 
 def _may_have_children() -> bool:
@@ -54,6 +76,8 @@ class Workers:
         self.count = (count or available_cores()) if _may_have_children() else 1
         self._exits = ExitStack()
         self._executor: Executor | None = None
+        self._abandon: Callable[[], object] = lambda: None
+        self._forks = False
         self._cluster_errors: tuple[type[BaseException], ...] = ()
         self.is_cluster = scheduler is not None
         if scheduler is not None:
@@ -63,15 +87,9 @@ class Workers:
         return self
 
     def __exit__(self, error_type: object, *_: object) -> None:
-        executor: Any = self._executor
-        if error_type is not None and (processes := getattr(executor, "_processes", None)):
-            # Without this, leaving would wait for tasks whose results nobody wants,
-            results = executor._result_queue
-            for process in list(processes.values()):
-                process.terminate()
-            # or for the rest of a result that a worker was sending.
-            results._writer.close()
-        self._executor = None
+        if error_type is not None:  # or leaving would wait for tasks whose results nobody wants
+            self._abandon()
+        self._executor, self._abandon = None, lambda: None
         self._exits.close()
 
     def _connect(self, scheduler: str) -> None:
@@ -91,17 +109,22 @@ class Workers:
 
     def _start(self) -> Executor:
         # Forking costs no imports, but is safe only on Linux and with no other thread.
-        forks = sys.platform == "linux" and threading.active_count() == 1
-        setup: dict[str, Any] = {"initializer": _serve, "initargs": (os.getpid(), forks)}
-        if forks:
-            from concurrent.futures import ProcessPoolExecutor
-            from multiprocessing import get_context
+        self._forks = sys.platform == "linux" and threading.active_count() == 1
+        setup: dict[str, Any] = {"initializer": _serve, "initargs": (os.getpid(), self._forks)}
+        if not self._forks:
+            import loky
 
-            return self._exits.enter_context(ProcessPoolExecutor(self.count, get_context("fork"), **setup))
-        import loky
+            spawned: Executor = self._exits.enter_context(loky.ProcessPoolExecutor(self.count, **setup))
+            self._abandon = partial(spawned.shutdown, kill_workers=True)  # type: ignore[call-arg]
+            return spawned
+        from concurrent.futures import ProcessPoolExecutor
+        from multiprocessing import active_children, get_context
 
-        executor: Executor = self._exits.enter_context(loky.ProcessPoolExecutor(self.count, **setup))
-        return executor
+        others = active_children()
+        forked = self._exits.enter_context(ProcessPoolExecutor(self.count, get_context("fork"), **setup))
+        forked.submit(int)  # forks all the workers
+        self._abandon = partial(_stop, [child for child in active_children() if child not in others])
+        return forked
 
     def as_finished(
         self,
@@ -115,6 +138,8 @@ class Workers:
             yield from enumerate(map(function, tasks))
             return
         self._executor = self._executor or self._start()
+        if self._forks:
+            function = partial(_stoppable, function)
         try:
             pending = {self._executor.submit(function, task): number for number, task in enumerate(tasks)}
             while pending:

@@ -3,6 +3,7 @@
 from collections import Counter
 from itertools import combinations, pairwise
 from math import exp, log
+from types import SimpleNamespace
 
 import pytest
 import toy_collections as toy
@@ -48,7 +49,9 @@ def test_bm25_is_the_textbook_formula_over_articles_or_tagged_elements(index_of,
 
 class SlowContext:
     def __init__(self, query, articles, support):
-        self.o = o = search_options()
+        defaults = search_options()
+        self.o = o = SimpleNamespace(**vars(defaults.bm25), **vars(defaults.context), **vars(defaults.pairs))
+        o.phrase_weight = 0.12
         self.articles, count = articles, len(articles)
         self.total = sum(len(each.words) for each in articles.values())
         self.hit_words = min(o.hit_words, o.hit_share * self.total / count)

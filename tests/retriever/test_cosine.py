@@ -96,12 +96,10 @@ def test_worked_example_of_the_phrase_rsv():
     sequences = ["AB", "ACD", "AFB", "ABC", "ACB"]  # fragment i starts at place i and holds only the i-th
     rows = np.array([[ord(word) - 65 for word in sequence.ljust(3, "@")] for sequence in sequences], np.int32)
     phrases = SimpleNamespace(keys=range(6), sequences=SimpleNamespace(rows=rows), pairs=SimpleNamespace(word=int))
-    structure = SimpleNamespace(
-        snapshot=SimpleNamespace(phrases=phrases, sentences_with=lambda numbers: numbers),
-        fragment_idf=lambda places: log(5 / len(places)),
-    )
+    snapshot = SimpleNamespace(phrases=phrases, sentences_with=lambda numbers: numbers)
+    statistics = SimpleNamespace(idf=lambda places: log(5 / len(places)))
     terms = [SimpleNamespace(key=word) for word in range(4)]
-    rsv = PhraseRsv(terms, query_pairs(((0, 1, 2, 3),), search_options(model="cosine")), structure)
+    rsv = PhraseRsv(terms, query_pairs(((0, 1, 2, 3),), search_options().pairs), snapshot, statistics)
     scores = sum(rsv.parts(np.array([[at, at + 1, 0] for at in range(5)])))
     assert scores == pytest.approx([0.223144, 3.048139, 0.223144, 2.241242, 1.436523], abs=1e-6)
 

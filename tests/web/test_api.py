@@ -5,14 +5,13 @@ import os
 import shutil
 import subprocess
 import sys
-from dataclasses import fields
 
 import pytest
 from lxml import etree
 from web.sites import build, client_of
 
 import xmlsift
-from xmlsift.retriever.options import SearchOptions
+from xmlsift.retriever.options import OPTIONS
 from xmlsift.retriever.results.hits import FIELDS
 from xmlsift.web import live, schemas
 
@@ -103,9 +102,9 @@ def test_the_description_names_every_option_and_field(client):
         "fields",
         "explain",
         "suggest",
-        *(option.name for option in fields(SearchOptions)),
+        *OPTIONS,
     }
-    assert parameters["model"]["schema"]["default"] == SearchOptions.model
+    assert parameters["model"]["schema"]["default"] == "context"
     assert list(description["components"]["schemas"]["Hit"]["properties"]) == [*FIELDS, "explain"]
 
 

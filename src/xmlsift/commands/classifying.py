@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from xmlsift.commands.console import print_json, printable
+from xmlsift.commands.console import finish, print_json, printable
 from xmlsift.commands.graphs import (
     Id,
     Kind,
@@ -18,10 +18,9 @@ from xmlsift.commands.graphs import (
     Reach,
     Record,
     Seed,
-    finish,
     graph_settings,
 )
-from xmlsift.commands.options import Json
+from xmlsift.commands.options import Json, with_options
 from xmlsift.documents.settings import ReadSettings
 from xmlsift.graph.settings import FOLDS, ClassifierSettings, Method, MiningSettings, Selection
 
@@ -42,19 +41,7 @@ classify = typer.Typer(
 )
 
 
-def _settings(options: dict[str, Any]) -> ClassifierSettings:
-    """From the options that `train` and `evaluate` share."""
-    mining = MiningSettings(*(options[name] for name in ("selection", "min_share", "min_rate", "max_edges")))
-    settings = ClassifierSettings(options["method"], None, mining, options["distance"], options["k"])
-    graph = graph_settings(settings.graphs, options["representation"], options["nodes"], options["reach"])
-    return replace(settings, graph=graph)
-
-
-@classify.command()
-def train(
-    context: typer.Context,
-    folder: Folder,
-    output: ModelOutput,
+def _settings(
     method: How = ClassifierSettings.method,
     representation: Kind = None,
     nodes: NodeLimit = None,
@@ -65,6 +52,18 @@ def train(
     min_share: Share = MiningSettings.min_share,
     min_rate: Rate = MiningSettings.min_rate,
     max_edges: Edges = MiningSettings.max_edges,
+) -> ClassifierSettings:
+    """The options that `train` and `evaluate` share."""
+    settings = ClassifierSettings(method, None, MiningSettings(selection, min_share, min_rate, max_edges), distance, k)
+    return replace(settings, graph=graph_settings(settings.graphs, representation, nodes, reach))
+
+
+@classify.command()
+@with_options("settings", _settings)
+def train(
+    settings: ClassifierSettings,
+    folder: Folder,
+    output: ModelOutput,
     language: Language = ReadSettings.language,
     record: Record = None,
 ) -> None:
@@ -74,7 +73,7 @@ def train(
     """
     from xmlsift.graph.classification import train_classifier
 
-    classifier = train_classifier(folder, _settings(context.params), reading=ReadSettings(language, record))
+    classifier = train_classifier(folder, settings, reading=ReadSettings(language, record))
     classifier.save(output)
     print(printable(f"{output}: {len(classifier.labels)} classes: {', '.join(classifier.labels)}"))
     finish(classifier.report)
@@ -106,21 +105,12 @@ def predict(
 
 
 @classify.command()
+@with_options("settings", _settings)
 def evaluate(
-    context: typer.Context,
+    settings: ClassifierSettings,
     folder: Folder,
     folds: Annotated[int, typer.Option(metavar="N", help="How many folds.")] = FOLDS,
     seed: Seed = 0,
-    method: How = ClassifierSettings.method,
-    representation: Kind = None,
-    nodes: NodeLimit = None,
-    reach: Reach = None,
-    distance: Measure = ClassifierSettings.distance,
-    k: Neighbours = ClassifierSettings.neighbours,
-    selection: Select = MiningSettings.selection,
-    min_share: Share = MiningSettings.min_share,
-    min_rate: Rate = MiningSettings.min_rate,
-    max_edges: Edges = MiningSettings.max_edges,
     language: Language = ReadSettings.language,
     record: Record = None,
     json: Json = False,
@@ -132,7 +122,7 @@ def evaluate(
     from xmlsift.graph.classification import evaluate_classifier
 
     reading = ReadSettings(language, record)
-    found = evaluate_classifier(folder, _settings(context.params), folds=folds, seed=seed, reading=reading)
+    found = evaluate_classifier(folder, settings, folds=folds, seed=seed, reading=reading)
     if json:
         scores = {"accuracy": found.accuracy, "macro_f1": found.macro_f1}
         print_json(scores | {"labels": found.labels, "confusion": found.counts.tolist()})

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from xmlsift.commands.console import print_json, printable, styled, warn
+from xmlsift.commands.console import finish, print_json, printable, styled, warn
 from xmlsift.commands.graphs import (
     Id,
     Kind,
@@ -15,7 +15,6 @@ from xmlsift.commands.graphs import (
     Reach,
     Record,
     Seed,
-    finish,
     graph_settings,
 )
 from xmlsift.commands.options import Json

@@ -54,3 +54,12 @@ def report_reading(report: "ReadReport") -> None:
     if names := sorted(report.unknown_entities):
         shown = " ".join(f"&{name};" for name in names[:5]) + (f" and {len(names) - 5:,} more" if names[5:] else "")
         warn(f"warning: entities that nothing in the indexed folders declares were read as spaces: {shown}")
+
+
+def finish(report: "ReadReport | None") -> None:
+    """Ends a command that has read documents and printed its results, with status 1 if any was left out."""
+    if report is not None:
+        sys.stdout.flush()
+        report_reading(report)
+        if report.failures:
+            raise typer.Exit(1)

@@ -1,6 +1,5 @@
 """`search graph` and `search similar`, and what all the commands on graphs share."""
 
-import sys
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -8,10 +7,9 @@ from typing import Annotated
 
 import typer
 
-from xmlsift.commands.console import print_json, printable, warn
+from xmlsift.commands.console import finish, print_json, printable, warn
 from xmlsift.commands.options import DEFAULT_INDEX, IndexFolder, Json
 from xmlsift.documents.settings import ReadSettings
-from xmlsift.documents.sources.listing import ReadReport
 from xmlsift.errors import UsageError, XmlsiftError
 from xmlsift.graph.drawing import MOST_DRAWN, to_graphml, to_svg
 from xmlsift.graph.graph import graphs
@@ -37,19 +35,6 @@ def graph_settings(
 ) -> GraphSettings:
     given = {"representation": representation, "nodes": nodes, "reach": reach}
     return replace(default, **{name: value for name, value in given.items() if value is not None})  # type: ignore[arg-type]
-
-
-def finish(report: ReadReport | None) -> None:
-    """Names what was left out, and then exits with status 1."""
-    if report is None:
-        return
-    sys.stdout.flush()
-    for warning in report.warnings:
-        warn(f"warning: {warning}")
-    for failure in report.failures:
-        warn(f"left out: {failure}")
-    if report.failures:
-        raise typer.Exit(1)
 
 
 def refuse_overwriting(output: Path, inputs: Iterable[Path]) -> None:

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from xmlsift.commands.console import print_json, printable, styled
-from xmlsift.commands.graphs import Id, Language, ModelOutput, Paths, Record, Seed, finish, refuse_overwriting
+from xmlsift.commands.console import finish, print_json, printable, styled
+from xmlsift.commands.graphs import Id, Language, ModelOutput, Paths, Record, Seed, refuse_overwriting
 from xmlsift.commands.options import Json
 from xmlsift.documents.settings import ReadSettings
 from xmlsift.errors import UsageError

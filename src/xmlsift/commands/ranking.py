@@ -1,15 +1,14 @@
-"""Gives a command the ranking options, straight from the fields of retriever.options.SearchOptions."""
+"""Gives a command the ranking options, straight from retriever.options.OPTIONS."""
 
-import inspect
-from collections.abc import Callable
-from dataclasses import fields
-from functools import wraps
+from dataclasses import Field
+from inspect import Parameter, Signature
 from typing import Annotated, Any
 
 import typer
 
+from xmlsift.commands.options import with_options
 from xmlsift.errors import UsageError
-from xmlsift.retriever.options import PARAMETERS, SearchOptions
+from xmlsift.retriever.options import OPTIONS, PARAMETERS
 
 _METAVARS = {"tag": "NAME", "max_chars": "N", "per_doc": "N", "file": "GLOB", "doc": "ID", "phrase_weight": "W"}
 _Set = Annotated[
@@ -25,30 +24,29 @@ def _parameters(assignments: list[str]) -> dict[str, float]:
         name = name.replace("-", "_")
         if name not in PARAMETERS:
             raise UsageError(f"{name!r} is not a parameter. They are: {', '.join(PARAMETERS)}")
+        number: Any = PARAMETERS[name].type
         try:
-            values[name] = PARAMETERS[name](value)
+            values[name] = number(value)
         except ValueError:
-            kind = "whole number" if PARAMETERS[name] is int else "number"
+            kind = "whole number" if number is int else "number"
             raise UsageError(f"--set {name} needs a {kind}, not {value!r}") from None
     return values
 
 
-def with_ranking_options(command: Callable[..., None]) -> Callable[..., None]:
-    """The command takes them as keyword arguments: `**options`."""
-    own = [each for each in inspect.signature(command).parameters.values() if each.kind is not each.VAR_KEYWORD]
-    added = [inspect.Parameter("assignments", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=_Set)]
-    for option in fields(SearchOptions):
-        if option.name not in PARAMETERS:
-            flag = typer.Option(
-                f"--{option.name.replace('_', '-')}", metavar=_METAVARS.get(option.name), help=option.metadata["help"]
-            )
-            annotation = Annotated[option.type, flag]  # type: ignore[name-defined]
-            added.insert(-1, added[-1].replace(name=option.name, default=option.default, annotation=annotation))
+def _gather(assignments: list[str] | None, **options: Any) -> dict[str, Any]:
+    return options | _parameters(assignments or [])
 
-    @wraps(command)
-    def run(assignments: list[str] | None, **arguments: Any) -> None:
-        command(**arguments, **_parameters(assignments or []))
 
-    run.__signature__ = inspect.Signature(own + added)  # type: ignore[attr-defined]
-    run.__annotations__ = {each.name: each.annotation for each in own + added}
-    return run
+def _flag(option: Field[Any]) -> Parameter:
+    name = f"--{option.name.replace('_', '-')}"
+    flag = typer.Option(name, metavar=_METAVARS.get(option.name), help=option.metadata["help"])
+    annotation = Annotated[option.type, flag]  # type: ignore[name-defined]
+    return Parameter(option.name, Parameter.KEYWORD_ONLY, default=option.default, annotation=annotation)
+
+
+_FLAGS = [_flag(option) for name, option in OPTIONS.items() if name not in PARAMETERS]
+_ASSIGNMENTS = Parameter("assignments", Parameter.KEYWORD_ONLY, default=None, annotation=_Set)
+_gather.__signature__ = Signature([*_FLAGS, _ASSIGNMENTS])  # type: ignore[attr-defined]
+
+# The command gets them as a dict, in its parameter `options`.
+with_ranking_options = with_options("options", _gather)

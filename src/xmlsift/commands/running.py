@@ -29,7 +29,8 @@ def run(
     name: Annotated[str | None, typer.Option(metavar="ID", help="The run's id. Default: the file's name.")] = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
-    **options: Any,
+    *,
+    options: dict[str, Any],
 ) -> None:
     """Search for every topic of a file, and write a run file.
 

@@ -28,7 +28,8 @@ def query(
     k: Annotated[int, typer.Option("-k", metavar="N", help="How many hits.")] = DEFAULT_K,
     explain: Annotated[bool, typer.Option("--explain", help="Show what each word and pair added.")] = False,
     json: Json = False,
-    **options: Any,
+    *,
+    options: dict[str, Any],
 ) -> None:
     """Print the best elements or passages.
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from xmlsift.errors import XmlsiftError
-from xmlsift.topics.files import AnyPath, filled, read_text, split_lines, whole_number
+from xmlsift.paths import StrPath
+from xmlsift.topics.files import filled, read_text, split_lines, whole_number
 from xmlsift.topics.spans import LONGEST_TEXT
 
 
@@ -29,7 +30,7 @@ class Qrels:
         return {topic: {doc: each.grade for doc, each in docs.items()} for topic, docs in self.topics.items()}
 
 
-def read_qrels(path: AnyPath) -> Qrels:
+def read_qrels(path: StrPath) -> Qrels:
     """Judgments of either kind. Passage measures are undefined without relevant text: such topics go."""
     rows = [(number, line.split()) for number, line in filled(split_lines(read_text(path)))]
     has_passages = 2 * sum(len(fields) > 4 for _, fields in rows) > len(rows)

@@ -9,8 +9,8 @@ from xmlsift.eval import plots
 from xmlsift.eval.results import Evaluation
 from xmlsift.eval.tables import TEST_NAMES, table
 from xmlsift.output import write_output
+from xmlsift.paths import StrPath
 from xmlsift.topics.choices import Task
-from xmlsift.topics.files import AnyPath
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -22,7 +22,7 @@ class Figure(NamedTuple):
 
 def write_report(
     evaluation: Evaluation,
-    path: AnyPath,
+    path: StrPath,
     *,
     title: str = "Evaluation",
     settings: Mapping[str, object] | None = None,

@@ -9,7 +9,7 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 
 from xmlsift.errors import XmlsiftError
-from xmlsift.topics.files import AnyPath
+from xmlsift.paths import StrPath
 from xmlsift.topics.runs import NOWHERE, Ranking, Run
 
 Element = tuple[str, str]  # document and path
@@ -25,7 +25,7 @@ class Locator(Protocol):
         """The offset and length of each path's element, or None where the document has none."""
 
 
-def with_offsets(runs: Sequence[Run], topics: Container[str], index: Locator | AnyPath | None) -> list[Run]:
+def with_offsets(runs: Sequence[Run], topics: Container[str], index: Locator | StrPath | None) -> list[Run]:
     """The runs, with those that have only paths cut down to `topics` and resolved."""
     pending = {
         number: replace(run, rankings={topic: run.rankings[topic] for topic in run.rankings if topic in topics})
@@ -70,7 +70,7 @@ def _elements(ranking: Ranking) -> Iterable[Element]:
     return () if ranking.paths is None else zip(ranking.docs.tolist(), ranking.paths.tolist(), strict=True)
 
 
-def _opened(index: Locator | AnyPath | None, run: Run) -> Locator:
+def _opened(index: Locator | StrPath | None, run: Run) -> Locator:
     if isinstance(index, Locator):
         return index
     need = f"{run.origin}: its XPaths need an index of the collection (--index)"

@@ -16,21 +16,21 @@ from xmlsift.eval.measures import Answer, Measure, Unit, parse_measure
 from xmlsift.eval.resolving import Locator, with_offsets
 from xmlsift.eval.results import Evaluation, RunScores, main_measure
 from xmlsift.eval.settings import Settings
+from xmlsift.paths import StrPath
 from xmlsift.topics.choices import Task
-from xmlsift.topics.files import AnyPath
 from xmlsift.topics.run_reader import read_run
 from xmlsift.topics.runs import Run
 
-RunSource = Run | AnyPath
+RunSource = Run | StrPath
 
 
 def evaluate(
     runs: RunSource | Iterable[RunSource] | Mapping[str, RunSource],
-    qrels: Qrels | AnyPath,
+    qrels: Qrels | StrPath,
     *,
     task: Task | str | None = None,
     measures: str | Iterable[str] = (),
-    index: Locator | AnyPath | None = None,
+    index: Locator | StrPath | None = None,
     baseline: str | None = None,
     settings: Settings | None = None,
 ) -> Evaluation:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from xmlsift.choices import Choice
 from xmlsift.errors import UsageError
+from xmlsift.options import Checked, Choice
 
 
 class PairedTest(Choice):
@@ -21,7 +21,7 @@ class TableFormat(Choice):
 
 
 @dataclass(frozen=True)
-class Settings:
+class Settings(Checked):
     skip_missing: bool = False  # inex_eval's rule: average over the judged topics that the run has
     beta: float = 0.25  # of the in-context F-score
     entry_reach: int = 500  # the distance at which a best-entry result stops scoring
@@ -29,7 +29,7 @@ class Settings:
     alpha: float = 0.05
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "test", PairedTest(self.test))
+        super().__post_init__()
         if not 0 <= self.beta <= 1000:
             raise UsageError(f"beta must be from 0 to 1000, not {self.beta}")
         if self.entry_reach < 1:

@@ -11,6 +11,7 @@ Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 Keys = NDArray[np.uint64]
 Scalar = TypeVar("Scalar", bound=np.generic)
+_PAIR_BITS = 32
 
 
 def combine(first: Keys, second: Integers) -> Keys:
@@ -46,13 +47,13 @@ def best_rows(groups: Integers, scores: Floats | Integers, limit: int) -> Intege
     return order[ranks < limit] if limit else order
 
 
-def look_up(ordered: Keys, wanted: Keys) -> tuple[Flags, Integers]:
-    """Which wanted keys are among the ordered ones, and where those stand."""
-    order = np.argsort(wanted)  # searching in order keeps to the cache
-    places = np.empty(len(wanted), np.intp)
-    places[order] = np.searchsorted(ordered[:-1], wanted[order])
-    found = ordered[places] == wanted if len(ordered) else np.zeros(len(wanted), bool)
-    return found, places[found]
+def paired(first: Integers, second: Integers) -> Integers:
+    """One number for each pair of numbers below 2 ** 32, which sorts as the pairs do."""
+    return first << _PAIR_BITS | second
+
+
+def unpaired(pairs: Integers) -> tuple[Integers, Integers]:
+    return pairs >> _PAIR_BITS, pairs & (1 << _PAIR_BITS) - 1
 
 
 def distinct(values: NDArray[Scalar], least: int = 1) -> NDArray[Scalar]:

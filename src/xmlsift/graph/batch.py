@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from xmlsift.graph.arrays import Flags, Integers, Keys, best_rows, combine, first_places
+from xmlsift.graph.arrays import Flags, Integers, Keys, best_rows, combine, first_places, paired
 from xmlsift.text import marks
 from xmlsift.text.analysis import Text, Words
 from xmlsift.text.terms import is_stop
@@ -76,7 +76,7 @@ class Nodes:
         wanted[nodes] = True
         uses = np.flatnonzero(wanted[self.of_word])
         node, word = self.of_word[uses], self.batch.word[self.positions[uses]]
-        spelling, firsts = number_distinct(node << 32 | word)
+        spelling, firsts = number_distinct(paired(node, word))
         best = firsts[best_rows(node[firsts], np.bincount(spelling), 1)]
         return [self.batch.words.forms[at] for at in word[best[np.searchsorted(node[best], nodes)]].tolist()]
 

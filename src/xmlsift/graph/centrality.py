@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xmlsift.graph.arrays import Floats, Integers, distinct, sums
+from xmlsift.graph.arrays import Floats, Integers, distinct, paired, sums, unpaired
 from xmlsift.graph.batch import Nodes
 from xmlsift.graph.settings import Centrality
 
@@ -12,8 +12,7 @@ HITS_ROUNDS = 20
 
 def simple_edges(nodes: Nodes) -> tuple[Integers, Integers]:
     places = nodes.neighbours()
-    edges = distinct(nodes.of_word[places] << 32 | nodes.of_word[places + 1])
-    return edges >> 32, edges & 0xFFFFFFFF
+    return unpaired(distinct(paired(nodes.of_word[places], nodes.of_word[places + 1])))
 
 
 def degrees(nodes: Nodes) -> tuple[Integers, Integers]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from xmlsift.documents.settings import ReadSettings
 from xmlsift.errors import UsageError, XmlsiftError
-from xmlsift.graph.arrays import Floats, Integers, Keys, best_rows
+from xmlsift.graph.arrays import Floats, Integers, Keys, best_rows, paired
 from xmlsift.graph.batch import Batch, Nodes
 from xmlsift.graph.centrality import centrality
 from xmlsift.graph.corpus import Results, Sources, read_corpus
@@ -130,7 +130,7 @@ def _names(batches: list[tuple[Graphs, _Keywords]], groups: Integers) -> list[li
     group = np.concatenate([part[found.document] for part, (_, found) in zip(by_batch, batches, strict=False)])
     forms = [form for _, found in batches for form in found.forms]
     _, term = np.unique(np.concatenate([found.key for _, found in batches]), return_inverse=True)
-    _, first, holders = np.unique(group << 32 | term, return_index=True, return_counts=True)
+    _, first, holders = np.unique(paired(group, term), return_index=True, return_counts=True)
     everywhere = np.bincount(term)[term[first]]
     scores = holders * holders / everywhere * np.log((len(groups) + 1) / everywhere)
     names: list[list[str]] = [[] for _ in range(groups.max() + 1)]

@@ -10,10 +10,11 @@ from typing import Generic, NamedTuple, TypeVar
 
 from xmlsift.documents.reader import Reader
 from xmlsift.documents.settings import ReadSettings
-from xmlsift.documents.sources.listing import Listing, ReadReport, SourceFile, StrPath, memory_file
+from xmlsift.documents.sources.listing import Listing, ReadReport, SourceFile, memory_file
 from xmlsift.documents.sources.naming import Origin, assign_ids
 from xmlsift.graph.batch import Batch
 from xmlsift.languages import require_language
+from xmlsift.paths import StrPath
 from xmlsift.text.analysis import Text, Vocabulary
 from xmlsift.workers import Workers
 

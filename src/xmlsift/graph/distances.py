@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from xmlsift.graph.arrays import Flags, Floats, Integers, Keys, distinct, look_up, sums
+from xmlsift.graph.arrays import Flags, Floats, Integers, Keys, distinct, sums
 from xmlsift.graph.batch import Batch
 from xmlsift.graph.graph import distance_from_sizes
 from xmlsift.graph.kernels.overlap import common_sizes
@@ -20,6 +20,7 @@ from xmlsift.graph.settings import (
     require_at_least,
 )
 from xmlsift.text.analysis import Text, Words
+from xmlsift.text.terms import find_keys
 
 _BLOCK_PAIRS = 1 << 20
 
@@ -48,8 +49,9 @@ def vectorize(batches: Sequence[Graphs], keys: Keys | None = None) -> Vectors:
     blocks, sizes = [], []
     for batch in batches:
         parts = batch.parts()
-        found, columns = look_up(keys, parts.key)
-        entries = parts.weight[found], (parts.graph[found], columns.astype(np.int32))
+        columns = find_keys(keys, parts.key)
+        found = columns >= 0
+        entries = parts.weight[found], (parts.graph[found], columns[found].astype(np.int32))
         blocks.append(sparse.csr_array(entries, shape=(batch.count, len(keys))))
         sizes.append(sums(parts.graph, parts.weight, batch.count))
     return Vectors(keys, sparse.vstack(blocks, format="csr"), np.concatenate(sizes))

@@ -1,10 +1,9 @@
 """The choices and settings of the graph methods, shared by the command line and the API."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
-from xmlsift.choices import Choice
 from xmlsift.errors import UsageError
-from xmlsift.settings import require_range
+from xmlsift.options import Checked, Choice, require_range
 
 
 class Representation(Choice):
@@ -57,16 +56,8 @@ def require_at_least(least: int, **values: float) -> None:
         require_range(name.replace("_", "-"), value, least)
 
 
-class _Settings:
-    def __post_init__(self) -> None:
-        """Choices may be given by name."""
-        for field in fields(self):  # type: ignore[arg-type]
-            if isinstance(field.default, Choice):
-                object.__setattr__(self, field.name, type(field.default)(getattr(self, field.name)))
-
-
 @dataclass(frozen=True)
-class GraphSettings(_Settings):
+class GraphSettings(Checked):
     representation: Representation = Representation.STANDARD
     nodes: int = 100  # the most frequent terms are kept; 0 keeps all
     reach: int = 2  # the n of n-distance and n-simple
@@ -89,7 +80,7 @@ SUMMARY_WORDS = 40  # how many are scored against summaries
 
 
 @dataclass(frozen=True)
-class KeywordSettings(_Settings):
+class KeywordSettings(Checked):
     count: int = 10  # 0: all
     method: Centrality = Centrality.DEGREE
     words: bool = False  # single words instead of keyphrases
@@ -102,7 +93,7 @@ class KeywordSettings(_Settings):
 
 
 @dataclass(frozen=True)
-class MiningSettings(_Settings):
+class MiningSettings(Checked):
     selection: Selection = Selection.NAIVE
     min_share: float = 0.005  # t: SCF must exceed it, under naive and fixed selection
     min_rate: float = 0.1  # c: CR must exceed it, under smart and fixed selection
@@ -118,7 +109,7 @@ class MiningSettings(_Settings):
 
 
 @dataclass(frozen=True)
-class ClassifierSettings(_Settings):
+class ClassifierSettings(Checked):
     method: Method = Method.SVM
     graph: GraphSettings | None = None  # by default, what suits the method
     mining: MiningSettings = MiningSettings()
@@ -135,7 +126,7 @@ class ClassifierSettings(_Settings):
 
 
 @dataclass(frozen=True)
-class ClusterSettings(_Settings):
+class ClusterSettings(Checked):
     graph: GraphSettings = GraphSettings(Representation.RELATIVE)
     distance: Distance = DEFAULT_DISTANCE
     seed: int = 0

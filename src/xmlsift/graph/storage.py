@@ -11,9 +11,9 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from xmlsift.documents.sources.listing import StrPath
 from xmlsift.errors import XmlsiftError
 from xmlsift.output import write_output
+from xmlsift.paths import StrPath
 
 VERSION = 1
 Arrays = Mapping[str, NDArray[Any]]

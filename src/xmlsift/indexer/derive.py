@@ -14,7 +14,7 @@ from xmlsift.indexer.kernels.counting import count_words, squared_norms
 from xmlsift.indexer.kernels.trie import Trie
 from xmlsift.indexer.mfs import Stream, automatic_support, mine
 from xmlsift.indexer.statistics import Statistics, count_terms
-from xmlsift.settings import Mining
+from xmlsift.settings import Duplication, Mining
 from xmlsift.store.derived import Matches, PhraseList, write_derived, write_phrases
 from xmlsift.store.files import SCRATCH, ArrayFile, FileRef, write_file
 from xmlsift.store.segment import Ints, Keys, Segment
@@ -64,7 +64,7 @@ class Deriver:
     def _prepare(self, statistics: Statistics, frequent: Keys | None, ref: FileRef) -> FileRef:
         segment = Segment(self.folder, ref)
         terms, marks, idf = segment.reader.forward(), segment.marks(), statistics.idf(segment.keys)
-        doubled = word_marks.INLINE if self.mining.duplicate == "both" else 0
+        doubled = word_marks.INLINE if self.mining.duplicate is Duplication.BOTH else 0
         arrays = {"squared_norms": squared_norms(terms, marks, doubled, segment.fragment_positions(), idf)}
         if frequent is not None:
             stream, sentences = sequence_to_mine(terms, marks, segment.keys, frequent, self.mining.duplicate)

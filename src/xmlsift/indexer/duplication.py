@@ -23,4 +23,4 @@ def sequence_to_mine(
     words = find_keys(frequent, keys)
     words[words < 0] = RARE
     words[is_stop(keys)] = STOP_WORD
-    return word_stream(terms, marks, words.astype(np.intc), duplicate != "none")
+    return word_stream(terms, marks, words.astype(np.intc), duplicate is not Duplication.NONE)

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from xmlsift.documents.settings import ReadSettings, read_settings_file
-from xmlsift.documents.sources.listing import Listing, ReadReport, SourceFile, StrPath, memory_file
+from xmlsift.documents.sources.listing import Listing, ReadReport, SourceFile, memory_file
 from xmlsift.errors import UsageError, XmlsiftError
 from xmlsift.indexer.batches import Batch, BatchReader
 from xmlsift.indexer.derive import Deriver
 from xmlsift.indexer.inventory import STALE, Inventory
 from xmlsift.indexer.merging import Merger
 from xmlsift.indexer.progress import Listener, Progress
+from xmlsift.paths import StrPath
 from xmlsift.settings import IndexSettings, parse_size
 from xmlsift.store.folder import writing
 from xmlsift.store.manifest import MANIFEST, Manifest, manifest_if_any, read_manifest, write_manifest

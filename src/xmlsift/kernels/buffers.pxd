@@ -5,6 +5,9 @@ cdef class Buffer:
     cdef uint8_t* data
     cdef readonly Py_ssize_t size
     cdef Py_ssize_t capacity
+    cdef bint is_lent
+    cdef Buffer retired
+    cdef int _move(self, Py_ssize_t capacity) except -1
     cdef void* reserve(self, Py_ssize_t count) except NULL
     cdef void* extend(self, Py_ssize_t count) except NULL
     cdef void* zeros(self, Py_ssize_t count) except NULL

@@ -6,31 +6,43 @@ from collections.abc import Iterable
 import cython as cy
 from cython.cimports.cpython.buffer import PyBuffer_FillInfo
 from cython.cimports.libc.stdint import uint8_t, uint64_t
-from cython.cimports.libc.stdlib import free, realloc
+from cython.cimports.libc.stdlib import free, malloc, realloc
 from cython.cimports.libc.string import memcpy, memset
 
 
+@cy.no_gc
 @cy.cclass
 class Buffer:
-    """Bytes that grow at the end. Growing moves them, so take pointers and numpy views only afterwards."""
+    """Bytes that grow at the end. Growing moves them, so take pointers only afterwards.
+
+    A numpy view stays safe: memory that was lent to one is kept for as long as the buffer.
+    """
 
     def __dealloc__(self) -> None:
         free(self.data)
 
     def __getbuffer__(self, view: cy.pointer[cy.Py_buffer], flags: cy.int) -> None:
         self.reserve(0)
+        self.is_lent = True
         PyBuffer_FillInfo(view, self, self.data, self.size, 0, flags)
 
     def reserve(self, count: cy.Py_ssize_t) -> cy.p_void:
         """Room for `count` more bytes, which the caller may fill and then add to `size`."""
         if self.size + count >= self.capacity:
-            capacity: cy.Py_ssize_t = max(self.size + count + 64, self.capacity + self.capacity // 2)
-            data: cy.p_void = realloc(self.data, capacity)
-            if data == cy.NULL:
-                raise MemoryError
-            self.data = cy.cast(cy.pointer[uint8_t], data)
-            self.capacity = capacity
+            Buffer._move(self, max(self.size + count + 64, self.capacity + self.capacity // 2))
         return self.data + self.size
+
+    def _move(self, capacity: cy.Py_ssize_t) -> cy.int:
+        holder: Buffer = Buffer.__new__(Buffer) if self.is_lent else None
+        data: cy.p_void = malloc(capacity) if self.is_lent else realloc(self.data, capacity)
+        if data == cy.NULL:
+            raise MemoryError
+        if self.is_lent:
+            memcpy(data, self.data, self.capacity)
+            holder.data, holder.retired = self.data, self.retired
+            self.retired, self.is_lent = holder, False
+        self.data, self.capacity = cy.cast(cy.pointer[uint8_t], data), capacity
+        return 0
 
     def extend(self, count: cy.Py_ssize_t) -> cy.p_void:
         added: cy.p_void = Buffer.reserve(self, count)

@@ -1,58 +1,99 @@
-"""One pipeline for every model: expand the query if asked, score the candidates, keep the best."""
+"""One pipeline for every model: expand the query if asked, rank, rescore if asked, then remove overlap."""
 
-from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Protocol
 
+import numpy as np
+
+from xmlsift.kernels.overlap import staying
 from xmlsift.retriever.match.candidates import Kind
+from xmlsift.retriever.match.searchable import Searchable
+from xmlsift.retriever.match.spans import Floats
 from xmlsift.retriever.models.bm25 import Bm25
 from xmlsift.retriever.models.context import Context
 from xmlsift.retriever.models.cosine import Cosine
+from xmlsift.retriever.models.fragments import FragmentStatistics
 from xmlsift.retriever.models.kernels.collector import Collector
 from xmlsift.retriever.models.scoring import Model
+from xmlsift.retriever.options import ModelName, SearchOptions
 from xmlsift.retriever.request import Request
 from xmlsift.retriever.results.hits import Hits
+from xmlsift.store.places import doc_of
 
-MODELS: dict[str, Callable[[Request], Model]] = {"context": Context, "cosine": Cosine, "bm25": Bm25}
+_MODELS: dict[ModelName, type[Context | Cosine | Bm25]] = {
+    ModelName.CONTEXT: Context,
+    ModelName.COSINE: Cosine,
+    ModelName.BM25: Bm25,
+}
 _MOST_HITS = 1 << 40
 
 
-def answer(request: Request, k: int) -> Hits:
-    options, kind = request.options, request.candidates.kind
-    if options.expand:
-        from xmlsift.retriever.models.expansion import expansion_terms
+class Rescorer(Protocol):
+    """A later stage. It is given the best `depth` hits, which may overlap, and gives each a score of any sign."""
 
-        feedback = _rank(request, MODELS[options.model](request), options.feedback_docs, per_doc=1)
-        request.query.terms += expansion_terms(request, feedback.spans)
-    model, per_doc = MODELS[options.model](request), options.per_doc or 0
-    if not (kind is Kind.PASSAGE or (kind is Kind.TAGGED and options.max_chars)):
-        return _rank(request, model, k, per_doc, options.overlap)
+    depth: int
+
+    def __call__(self, hits: Hits) -> Floats: ...
+
+
+class Engine:
+    def __init__(self, searchable: Searchable) -> None:
+        self._searchable = searchable
+
+    def search(self, text: str, k: int, options: SearchOptions, rescorers: Sequence[Rescorer] = ()) -> Hits:
+        model_type = _MODELS[options.model]
+        request = Request(text, options, self._searchable, model_type.term_style, model_type.default_unit)
+        if options.expand:
+            from xmlsift.retriever.models.expansion import expansion_terms
+
+            feedback = _collect(request, self._model(request), options.feedback.feedback_docs, per_doc=1)
+            request.query.terms += expansion_terms(request, feedback.spans)
+        model = self._model(request)
+        if not rescorers:
+            return _first_stage(request, model, k)
+        hits = _collect(request, model, rescorers[0].depth, overlap=True)
+        for rescorer in rescorers:
+            hits = hits.taking(slice(rescorer.depth))
+            hits = hits.rescored(rescorer(hits))
+        return _passing(hits, k)
+
+    def _model(self, request: Request) -> Model:
+        if request.options.model is ModelName.COSINE:
+            return Cosine(request, self._fragment_statistics)
+        return Context(request) if request.options.model is ModelName.CONTEXT else Bm25(request)
+
+    @cached_property
+    def _fragment_statistics(self) -> FragmentStatistics:
+        return FragmentStatistics(self._searchable.snapshot, self._searchable.fragments)
+
+
+def _first_stage(request: Request, model: Model, k: int) -> Hits:
+    """With no later stage, overlap goes as hits are collected, which lets the model skip more."""
+    filters, kind = request.options.filters, request.candidates.kind
+    per_doc = filters.per_doc or 0
+    if not (kind is Kind.PASSAGE or (kind is Kind.TAGGED and filters.max_chars)):
+        return _collect(request, model, k, per_doc, filters.overlap)
     # Only the text tells these hits' offsets, so more are ranked until enough have passed.
     asked, locator = k, None
     while True:
-        hits = _rank(request, model, asked, 0 if options.max_chars else per_doc, overlap=True)
+        hits = _collect(request, model, asked, 0 if filters.max_chars else per_doc, overlap=True)
         locator = hits.locator = locator or hits.locator
         if len(kept := _passing(hits, k)) == k or len(hits) < asked:
-            hits.spans, hits.scores = hits.spans[kept], hits.scores[kept]
-            return hits
-        asked += asked if options.max_chars else 2 * (k - len(kept))
+            return kept
+        asked += asked if filters.max_chars else 2 * (k - len(kept))
 
 
-def _rank(request: Request, model: Model, k: int, per_doc: int, overlap: bool = False) -> Hits:
-    collector = Collector(request.structure.snapshot.catalog.ranks, min(k, _MOST_HITS), per_doc, overlap)
+def _collect(request: Request, model: Model, k: int, per_doc: int = 0, overlap: bool = False) -> Hits:
+    collector = Collector(request.searchable.snapshot.catalog.ranks, min(k, _MOST_HITS), per_doc, overlap)
     model.collect(collector)
     return Hits(request, model, *collector.ranked())
 
 
-def _passing(hits: Hits, k: int) -> list[int]:
-    """The rows of the first k hits that are short enough and overlap no better one."""
-    options = hits.request.options
-    kept: list[int] = []
-    taken: dict[int, list[tuple[int, int]]] = defaultdict(list)
-    docs = (hits.spans[:, 0] >> 32).tolist()
-    for row, (low, length) in enumerate(hits.extents().T.tolist()):
-        high, others = low + length, taken[docs[row]]
-        fits = length <= (options.max_chars or length) and len(others) < (options.per_doc or k)
-        if fits and (options.overlap or all(high <= first or last <= low for first, last in others)):
-            others.append((low, high))
-            kept.append(row)
-    return kept[:k]
+def _passing(hits: Hits, k: int) -> Hits:
+    """The first k hits that are short enough and overlap no better one."""
+    filters = hits.request.options.filters
+    offsets, lengths = hits.extents()
+    rows = np.flatnonzero(lengths <= (filters.max_chars or np.inf))
+    docs, starts, ends = doc_of(hits.spans[rows, 0]), offsets[rows], (offsets + lengths)[rows]
+    return hits.taking(rows[staying(docs, starts, ends, filters.per_doc or 0, filters.overlap)][:k])

@@ -12,11 +12,11 @@ import numpy as np
 from xmlsift.errors import UsageError
 from xmlsift.retriever.kernels.windows import shortest_windows
 from xmlsift.retriever.match.kernels.searching import count_words
-from xmlsift.retriever.match.spans import POSITION, Mask, all_of
-from xmlsift.retriever.match.structure import Structure
-from xmlsift.retriever.query.dictionary import Dictionary
+from xmlsift.retriever.match.searchable import Searchable
+from xmlsift.retriever.match.spans import Mask, all_of
 from xmlsift.retriever.query.tree import Word, words_of
 from xmlsift.store.derived import NO_WORD
+from xmlsift.store.places import doc_of, position_of
 from xmlsift.store.segment import Ints, Keys
 from xmlsift.text.terms import analyzer, find_keys, fold, normalize
 
@@ -33,8 +33,8 @@ class Phrase(NamedTuple):
 
 
 class PhraseBook:
-    def __init__(self, structure: Structure, dictionary: Dictionary) -> None:
-        self._structure, self._dictionary, phrases = structure, dictionary, structure.snapshot.phrases
+    def __init__(self, searchable: Searchable) -> None:
+        self._searchable, self._dictionary, phrases = searchable, searchable.dictionary, searchable.snapshot.phrases
         self._keys = phrases.keys if phrases else np.empty(0, np.uint64)
         self._rows = phrases.sequences.rows if phrases else np.empty((0, 2), np.int32)
         self._supports = phrases.sequences.supports if phrases else np.empty(0, np.int32)
@@ -66,21 +66,23 @@ class PhraseBook:
     def _quote(self, numbers: Ints | list[int]) -> list[Phrase]:
         """Leaves out a phrase whose sentences have all been removed since it was mined."""
         numbers = np.asarray(numbers, np.int64)
-        places = self._structure.snapshot.first_sentences(numbers)
+        places = self._searchable.snapshot.first_sentences(numbers)
         order = np.argsort(places, kind="stable")[np.count_nonzero(places < 0) :]
-        docs, starts = np.unique(places[order] >> 32, return_index=True)
+        docs, starts = np.unique(doc_of(places[order]), return_index=True)
         groups = list(zip(docs.tolist(), np.split(order, starts[1:]), strict=False))
         quoted: dict[int, Phrase] = {}
         stems: dict[int, str] = {}
         for at in range(0, len(groups), _TEXTS_AT_ONCE):
-            vocabulary = self._structure.vocabulary()
-            texts = [(self._structure.text(doc, vocabulary), rows) for doc, rows in groups[at : at + _TEXTS_AT_ONCE]]
+            vocabulary = self._searchable.texts.vocabulary()
+            texts = [
+                (self._searchable.texts.text(doc, vocabulary), rows) for doc, rows in groups[at : at + _TEXTS_AT_ONCE]
+            ]
             words = vocabulary.words()
             word_numbers = find_keys(self._keys, words.keys)
             for text, rows in texts:
                 tokens, phrases = text.tokens, self._rows[numbers[rows]]
                 found = shortest_windows(
-                    word_numbers[tokens["word"]], tokens["marks"], places[rows] & POSITION, phrases
+                    word_numbers[tokens["word"]], tokens["marks"], position_of(places[rows]), phrases
                 )
                 positions = np.where(found < 0, found[:, :1], found)
                 for word, own in zip(phrases.ravel().tolist(), tokens["word"][positions].ravel().tolist(), strict=True):

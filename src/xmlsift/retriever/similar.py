@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 from xmlsift.graph import distances
 from xmlsift.graph.key_terms import key_terms
 from xmlsift.graph.settings import DEFAULT_DISTANCE, GraphSettings
-from xmlsift.retriever.match.structure import Structure
+from xmlsift.retriever.match.searchable import Searchable
 from xmlsift.retriever.models.kernels.bm25 import Weights, collect_articles
 from xmlsift.retriever.models.kernels.collector import Collector
+from xmlsift.retriever.models.parameters import Bm25Parameters
 from xmlsift.retriever.models.scoring import idf
-from xmlsift.retriever.options import search_options
 from xmlsift.retriever.results.headings import title_of
+from xmlsift.store.places import doc_of
 
 # Graphs are compared with those of this many documents (or 3k): the best by BM25 for the document's key terms.
 _CANDIDATES = 60
@@ -24,19 +25,21 @@ class Neighbour(NamedTuple):
     distance: float
 
 
-def similar(doc: int, k: int, structure: Structure, distance: str = DEFAULT_DISTANCE, **graph: Any) -> list[Neighbour]:
+def similar(
+    doc: int, k: int, searchable: Searchable, distance: str = DEFAULT_DISTANCE, **graph: Any
+) -> list[Neighbour]:
     """`graph` are the fields of GraphSettings."""
-    snapshot, vocabulary = structure.snapshot, structure.vocabulary()
-    text = structure.text(doc, vocabulary)
+    snapshot, vocabulary = searchable.snapshot, searchable.texts.vocabulary()
+    text = searchable.texts.text(doc, vocabulary)
     terms = [snapshot.collection.postings(term.key) for term in key_terms(text, vocabulary.words(), _QUERY_TERMS)]
     idfs = [idf(postings.count, snapshot.documents) for postings in terms]
-    textbook = search_options(model="bm25")
+    textbook = Bm25Parameters()
     best = Collector(snapshot.catalog.ranks, min(max(_CANDIDATES, 3 * k), snapshot.documents) + 1)
     collect_articles(
         snapshot.collection, terms, idfs, Weights(textbook.k1, textbook.b), snapshot.mean_length, None, False, best
     )
-    docs = [other for other in (best.ranked()[0][:, 0] >> 32).tolist() if other != doc]
-    texts = [structure.text(other, vocabulary) for other in docs]
+    docs = [other for other in doc_of(best.ranked()[0][:, 0]).tolist() if other != doc]
+    texts = [searchable.texts.text(other, vocabulary) for other in docs]
     nearest = distances.similar(text, texts, vocabulary.words(), k, GraphSettings(**graph), distance)
     return [
         Neighbour(snapshot.doc_id(docs[row]), snapshot.file_of(docs[row]), title_of(texts[row]), away)

@@ -1,11 +1,9 @@
 """The one kind of data file: named arrays, written once, mapped into memory when read."""
 
 import json
-import mmap
 import os
 import zlib
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +12,7 @@ import zstandard
 from numpy.typing import NDArray
 
 from xmlsift.errors import DamagedIndexError
+from xmlsift.store.mapping import map_file
 
 _ALIGNMENT = 8
 _FOOTER = 8  # the length of the table of contents, and its checksum
@@ -92,18 +91,6 @@ def write_file(folder: Path, kind: str, arrays: Mapping[str, Any], facts: Mappin
     return FileRef(name, size, checksum)
 
 
-def _allow_more_files(descriptor: int) -> None:
-    """Each mapping keeps a file open, and a large index needs more than most systems allow by default."""
-    spare = os.dup(descriptor)  # the lowest free number, which tells how many are taken
-    os.close(spare)
-    with suppress(ImportError, ValueError, OSError):
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        if 0 < soft < 2 * spare:
-            resource.setrlimit(resource.RLIMIT_NOFILE, (2 * soft if hard < 0 else min(2 * soft, hard), hard))
-
-
 class ArrayFile(Mapping[str, NDArray[Any]]):
     """Stays readable after the file is deleted, which is how readers keep their snapshot."""
 
@@ -113,13 +100,12 @@ class ArrayFile(Mapping[str, NDArray[Any]]):
             size = os.fstat(file.fileno()).st_size
             if size != ref.size:
                 raise DamagedIndexError(f"{ref.name} has {size:,} bytes, not {ref.size:,}")
-            _allow_more_files(file.fileno())
-            self._memory = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            self._memory = map_file(file.fileno(), size)
         length = int.from_bytes(self._memory[-_FOOTER:-4], "little")
         table = self._memory[-_FOOTER - length : -_FOOTER]
         if not table or zlib.crc32(table) != int.from_bytes(self._memory[-4:], "little"):
             raise DamagedIndexError(f"{ref.name} has a broken table of contents")
-        parsed = json.loads(table)
+        parsed = json.loads(bytes(table))
         self.facts: dict[str, Any] = parsed["facts"]
         self._contents: dict[str, list[Any]] = parsed["arrays"]
 

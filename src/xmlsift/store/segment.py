@@ -18,6 +18,7 @@ from xmlsift.store.kernels.inversion import invert
 from xmlsift.store.kernels.lists import read_lists, write_lists
 from xmlsift.store.kernels.postings import SegmentReader
 from xmlsift.store.kernels.strings import Strings
+from xmlsift.store.places import place_of
 from xmlsift.text import marks as word_marks
 
 Ints = NDArray[np.int64]
@@ -155,10 +156,9 @@ class Segment:
         return Origin(self.names[doc], Strings(self.file, "members")[doc], bool(self.file["is_record"][doc]))
 
     def places(self, positions: NDArray[Any]) -> Ints:
-        """Positions in the segment as places (see kernels/collection.py), by its own document numbers."""
+        """Positions in the segment as places (see places.py), by its own document numbers."""
         docs = self.word_starts.searchsorted(positions, "right").astype(np.int64) - 1
-        places: Ints = docs << 32 | positions - self.word_starts[docs]
-        return places
+        return place_of(docs, positions - self.word_starts[docs])
 
     def fragment_docs(self) -> Ints:
         return np.repeat(np.arange(self.count), np.diff(self.file["fragment_starts"]).clip(0, self.fragment_count))

@@ -11,6 +11,7 @@ from typing import Self
 import numpy as np
 
 from xmlsift.errors import DamagedIndexError, XmlsiftError
+from xmlsift.settings import IndexSettings
 from xmlsift.store.catalog import Catalog
 from xmlsift.store.derived import Derived, PhraseList
 from xmlsift.store.files import ArrayFile
@@ -18,12 +19,14 @@ from xmlsift.store.kernels.collection import Collection
 from xmlsift.store.kernels.strings import Ids
 from xmlsift.store.kernels.units import Units
 from xmlsift.store.manifest import Manifest, read_manifest
+from xmlsift.store.places import doc_of, place_of, position_of
 from xmlsift.store.segment import Ints, Segment
 
 
 class Snapshot:
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder, self.manifest = folder, manifest
+        self.settings = IndexSettings.from_json(manifest.settings)
         self.segments = [Segment(folder, ref) for ref in manifest.segments]
         self.derived = [Derived(folder, ref) for ref in manifest.derived]
         self.phrases = PhraseList(folder, manifest.phrases) if manifest.phrases else None
@@ -58,9 +61,10 @@ class Snapshot:
         """Queries read no checksums, so damage can show as any error. This makes that a DamagedIndexError."""
         try:
             yield
-        except Exception as error:
-            if not isinstance(error, XmlsiftError):
-                self.verify()
+        except (XmlsiftError, TypeError, AttributeError):  # damage changes numbers; these are the caller's slips
+            raise
+        except Exception:
+            self.verify()
             raise
 
     @cached_property
@@ -77,13 +81,19 @@ class Snapshot:
         rank = bisect_left(order, doc_id, key=self.doc_id)
         return order[rank] if rank < len(order) and self.doc_id(order[rank]) == doc_id else None
 
+    def number_of(self, doc_id: str) -> int:
+        number = self.find(doc_id)
+        if number is None:
+            raise XmlsiftError(f"the index has no document {doc_id!r}")
+        return number
+
     def file_of(self, doc: int) -> str:
         return self.catalog.paths[int(self.catalog.doc_files[doc])]
 
     def renumbered(self, spans: Ints, segment: int) -> Ints:
         """A segment's spans by the collection's document numbers, less those of deleted documents."""
-        spans[:, :2] += self.bases[segment] << 32
-        return spans if self.documents == self.collection.count else spans[self.catalog.ranks[spans[:, 0] >> 32] >= 0]
+        spans[:, :2] += place_of(self.bases[segment])
+        return spans if self.documents == self.collection.count else spans[self.catalog.ranks[doc_of(spans[:, 0])] >= 0]
 
     def sentences_with(self, phrases: Ints) -> Ints:
         """The places, sorted, at which the sentences that hold any of these phrases start."""
@@ -100,11 +110,12 @@ class Snapshot:
         for segment, derived, base in zip(self.segments, self.derived, self.bases, strict=True):
             positions, counts = derived.sentences(phrases)
             places = segment.places(positions)
-            ranks = self.catalog.ranks[(places >> 32) + base].astype(np.int64)
-            ranked = np.where(ranks < 0, none, ranks << 32 | places & 0xFFFFFFFF)
+            ranks = self.catalog.ranks[doc_of(places) + base].astype(np.int64)
+            ranked = np.where(ranks < 0, none, place_of(ranks, position_of(places)))
             np.minimum.at(firsts, np.repeat(np.arange(len(phrases)), counts), ranked)
         found = firsts != none
-        firsts[found] = self.catalog.order[firsts[found] >> 32].astype(np.int64) << 32 | firsts[found] & 0xFFFFFFFF
+        docs = self.catalog.order[doc_of(firsts[found])].astype(np.int64)
+        firsts[found] = place_of(docs, position_of(firsts[found]))
         return np.where(found, firsts, -1)
 
 

@@ -44,7 +44,9 @@ def is_stop(keys: NDArray[np.uint64]) -> NDArray[np.bool_]:
 
 def find_keys(sorted_keys: NDArray[np.uint64], keys: NDArray[np.uint64]) -> NDArray[np.int64]:
     """The row of each key, or -1."""
-    rows = sorted_keys.searchsorted(keys)
+    order = np.argsort(keys)  # searching in order keeps to the cache
+    rows = np.empty(len(keys), np.int64)
+    rows[order] = sorted_keys.searchsorted(keys[order])
     return np.where(sorted_keys.take(rows, mode="clip") == keys, rows, -1) if len(sorted_keys) else rows - 1
 
 

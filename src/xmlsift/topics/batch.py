@@ -8,6 +8,7 @@ from typing import Any
 
 from xmlsift.errors import DamagedIndexError, UsageError, XmlsiftError
 from xmlsift.index import Index
+from xmlsift.paths import StrPath
 from xmlsift.retriever.options import search_options
 from xmlsift.topics.choices import Field, Task
 from xmlsift.topics.runs import Ranking, Run
@@ -19,7 +20,7 @@ DEFAULT_DEPTH = 1500
 # Fewer topics than this for each worker are done before one has started.
 _TOPICS_A_WORKER = 16
 
-Topics = str | os.PathLike[str] | Mapping[str, str] | Iterable[Topic]
+Topics = StrPath | Mapping[str, str] | Iterable[Topic]
 
 
 @dataclass
@@ -83,7 +84,7 @@ def run_topics(
         topics = [Topic(str(key), text, text, text, text) for key, text in topics.items()]
     topics = list(topics)
     options = {key: value for key, value in options.items() if value is not None}
-    if search_options(**options).overlap and Task(task).forbids_overlap:
+    if search_options(**options).filters.overlap and Task(task).forbids_overlap:
         raise UsageError(f"the {task} task allows no overlap; use --task thorough")
     if Task(task) is Task.THOROUGH:
         options["overlap"] = True

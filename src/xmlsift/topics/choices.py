@@ -1,6 +1,6 @@
 """The named choices of an experiment, shared by the command line and the API."""
 
-from xmlsift.choices import Choice
+from xmlsift.options import Choice
 
 
 class Field(Choice):

@@ -2,7 +2,6 @@
 
 import csv
 import gzip
-import os
 import re
 import zlib
 from collections.abc import Iterable, Iterator
@@ -11,14 +10,13 @@ from pathlib import Path
 from w3lib.encoding import html_to_unicode
 
 from xmlsift.errors import XmlsiftError
-
-AnyPath = str | os.PathLike[str]
+from xmlsift.paths import StrPath
 
 _COMMENT_LINE = re.compile(r"^[ \t]*#+(?:[ \t].*)?$", re.MULTILINE)
 _WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,18}")
 
 
-def read_text(path: AnyPath) -> str:
+def read_text(path: StrPath) -> str:
     """The text of a plain or gzipped file, with every line end as a line feed."""
     try:
         data = Path(path).read_bytes()

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xmlsift.errors import XmlsiftError
-from xmlsift.topics.files import AnyPath, filled, is_markup, read_text, split_lines, whole_number
+from xmlsift.paths import StrPath
+from xmlsift.topics.files import filled, is_markup, read_text, split_lines, whole_number
 from xmlsift.topics.runs import NOWHERE, Ints, Ranking, Run, first_positions
 from xmlsift.topics.spans import LONGEST_TEXT
 
@@ -24,7 +25,7 @@ class _BadLine(Exception):
     """Takes the line's number and the cause."""
 
 
-def read_run(path: AnyPath) -> Run:
+def read_run(path: StrPath) -> Run:
     """A run in any format, each topic in the order of its rank column."""
     text = read_text(path)
     run = Run(Path(path).stem, file=str(path))

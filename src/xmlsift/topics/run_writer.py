@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from xmlsift.errors import UsageError
 from xmlsift.output import write_output
+from xmlsift.paths import StrPath
 from xmlsift.topics import submissions
 from xmlsift.topics.choices import RunFormat
-from xmlsift.topics.files import AnyPath
 from xmlsift.topics.runs import Ranking, Run, strictly_descending
 
 
-def write_run(run: Run, path: AnyPath, format: RunFormat | str = RunFormat.FOL) -> None:
+def write_run(run: Run, path: StrPath, format: RunFormat | str = RunFormat.FOL) -> None:
     """Write atomically. Scores fall strictly, so that a tool which sorts on them keeps the run's order."""
     write_output(path, _chunks(run, RunFormat(format)))
 

@@ -1,9 +1,8 @@
 """Shaping ranked hits to the rules of an INEX task."""
 
-from collections import defaultdict
-
 import numpy as np
 
+from xmlsift.kernels.overlap import staying
 from xmlsift.topics.choices import Task
 from xmlsift.topics.runs import Ranking
 from xmlsift.topics.spans import Spans
@@ -21,27 +20,9 @@ def shape(ranking: Ranking, task: Task | str, k: int | None = None) -> Ranking:
     if task is Task.BEST_ENTRY:
         ranking = ranking.first_of_each_document()
     elif task.forbids_overlap and ranking.offsets is not None:
-        ranking = _without_overlap(ranking)
+        spans = Spans.of(ranking)
+        ranking = ranking[staying(spans.articles, spans.starts, spans.ends)]
     return _grouped(ranking[:k]) if task is Task.IN_CONTEXT else ranking[:k]
-
-
-def _without_overlap(ranking: Ranking) -> Ranking:
-    spans = Spans.of(ranking)
-    contested = np.isin(spans.articles, spans.articles[spans.overlaps()])
-    keep = ~contested
-    # Whether a result stays depends on which better ones did, so this part takes them in turn.
-    taken: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
-    columns = (
-        np.flatnonzero(contested),
-        spans.articles[contested],
-        spans.starts[contested],
-        spans.ends[contested],
-    )
-    for position, article, start, end in np.column_stack(columns).tolist():
-        if all(max(start, left) >= min(end, right) for left, right in taken[article]):
-            taken[article].append((start, end))
-            keep[position] = True
-    return ranking[keep]
 
 
 def _grouped(ranking: Ranking) -> Ranking:

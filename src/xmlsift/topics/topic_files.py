@@ -14,8 +14,9 @@ from typing import NamedTuple
 from lxml import etree
 
 from xmlsift.errors import XmlsiftError
+from xmlsift.paths import StrPath
 from xmlsift.topics.choices import Field
-from xmlsift.topics.files import AnyPath, filled, is_markup, read_text, split_lines
+from xmlsift.topics.files import filled, is_markup, read_text, split_lines
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class _Entry(NamedTuple):
     parse: Callable[[str], Topic]  # takes the id; raises ValueError with the cause
 
 
-def read_topics(path: AnyPath) -> Topics:
+def read_topics(path: StrPath) -> Topics:
     """The topics of a file or a folder, in their order. Raises only if there is no good one."""
     topics: dict[str, Topic] = {}
     problems = []

@@ -1,14 +1,15 @@
 """The pages. They are rendered here, where the templates escape all text, and work without scripts."""
 
 from collections import defaultdict
-from typing import Any, get_args
+from typing import Any
 from urllib.parse import urlencode
 
 import jinja2
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
-from xmlsift.retriever import options as ranking
+from xmlsift.retriever.match.filters import Unit
+from xmlsift.retriever.options import OPTIONS, ModelName
 from xmlsift.retriever.results.headings import title_of
 from xmlsift.retriever.results.hits import Hit
 from xmlsift.web.about import keywords_of
@@ -20,7 +21,8 @@ PER_DOC = 3
 _ELEMENTS_SHADED = 2000
 # A browser would hide these; their pictures show that they are there.
 _CONTROLS = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n\r"}
-_SWITCHES = {"unit": get_args(ranking.Unit), "model": get_args(ranking.ModelName)}
+_SWITCHES = {"unit": Unit, "model": ModelName}
+_DEFAULTS = {name: OPTIONS[name].default for name in _SWITCHES}
 _POSITION = ("id", "offset", "length", "start", "k")
 
 router = APIRouter(include_in_schema=False)
@@ -47,9 +49,7 @@ _templates = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.globals.update(
-    url=_url, marked=marked, reasons=_reasons, switches=_SWITCHES, defaults=ranking.SearchOptions()
-)
+_templates.globals.update(url=_url, marked=marked, reasons=_reasons, switches=_SWITCHES, defaults=_DEFAULTS)
 _templates.tests["yes"] = lambda value: str(value).lower() in ("1", "on", "t", "true", "y", "yes")
 
 
@@ -83,7 +83,7 @@ def read(request: Request) -> HTMLResponse:
     index = index_for(request, asked.id)
     # The query as the results page ran it, so that the same added terms are marked.
     hits = index.search(asked.q, 1, **options)
-    reader = Reader(hits, hits.request.structure.number_of(asked.id), asked.offset, asked.length)
+    reader = Reader(hits.marked(asked.id), asked.offset, asked.length)
     wording = {name: options[name] for name in ("model", "syntax") if name in options}
     elements = index.search(
         asked.q, _ELEMENTS_SHADED, doc=asked.id, unit="element", overlap=True, vague=True, **wording

@@ -1,6 +1,5 @@
-"""The parameters of a search in a URL. The ranking options come straight from retriever.options.SearchOptions."""
+"""The parameters of a search in a URL. The ranking options come straight from retriever.options.OPTIONS."""
 
-from dataclasses import fields
 from functools import cache
 from typing import Any, Self
 
@@ -9,7 +8,7 @@ from starlette.requests import Request
 
 from xmlsift.errors import UsageError
 from xmlsift.index import DEFAULT_K
-from xmlsift.retriever.options import SearchOptions
+from xmlsift.retriever.options import OPTIONS, PARAMETERS
 from xmlsift.retriever.results.hits import FIELDS
 
 MAX_K = 1500
@@ -84,8 +83,8 @@ def describe(errors: Any) -> str:
 
 @cache
 def _with_ranking(own: type[Parameters]) -> Any:
-    options: dict[str, Any] = {
-        option.name: (option.type, Field(option.default, description=option.metadata["help"]))
-        for option in fields(SearchOptions)
-    }
+    options: dict[str, Any] = {}
+    for name, option in OPTIONS.items():
+        default = None if name in PARAMETERS else option.default  # a parameter's depends on the model and the unit
+        options[name] = (option.type, Field(default, description=option.metadata["help"]))
     return create_model(own.__name__, __base__=own, **options)

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xmlsift.retriever.match.spans import POSITION
 from xmlsift.retriever.results.headings import heading_rule, headings, title_of
-from xmlsift.retriever.results.hits import Hits
+from xmlsift.retriever.results.hits import Hits, MarkedDocument
 from xmlsift.retriever.results.snippets import snippet, snippet_span
+from xmlsift.store.places import position_of
 
 SHOWN = 40_000  # characters at a time, so that a novel opens as quickly as a note
 SHADES = 4
@@ -52,11 +52,11 @@ def marked(text: str, highlights: Iterable[tuple[int, int]]) -> list[Piece]:
 class Reader:
     """A place is a position in the readable text; an offset is one in the document's text nodes."""
 
-    def __init__(self, hits: Hits, number: int, offset: int, length: int) -> None:
-        """Marks the matches of the query behind `hits`, and the hit that has this offset and length."""
-        self._text = hits.locator.text(number)
+    def __init__(self, marked: MarkedDocument, offset: int, length: int) -> None:
+        """Shows the matches, and the hit that has this offset and length."""
+        self._text = marked.text
         self.title = title_of(self._text)
-        self.readable, highlights = hits.locator.render(number, 0, self._text.document.length)
+        self.readable, highlights = marked.readable, marked.highlights
         self._places = self._text.render(0, self._text.document.length)[1]
         self._flags = _flags(self.readable, highlights)
         hit = self._places_of(offset, offset + length)
@@ -98,7 +98,7 @@ class Reader:
         if not sections or sections[0].place:
             sections = [Section(0, self.title or "Beginning", 1), *sections]
         tokens, starts = self._text.tokens, [section.place for section in sections]
-        words = np.minimum((elements.spans[:, :2] - np.array([0, 1])) & POSITION, len(tokens) - 1)
+        words = np.minimum(position_of(elements.spans[:, :2] - np.array([0, 1])), len(tokens) - 1)
         first, last = np.searchsorted(starts, self._places[tokens["start"][words]], "right").T - 1
         best = np.zeros(len(sections))
         np.maximum.at(best, first[first == last], elements.scores[first == last])

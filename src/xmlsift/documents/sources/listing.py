@@ -11,8 +11,7 @@ from typing import NamedTuple, Self
 from xmlsift.documents.settings import EVERYTHING, Selection
 from xmlsift.documents.sources.filenames import Kind, parse_name
 from xmlsift.errors import XmlsiftError
-
-StrPath = str | os.PathLike[str]
+from xmlsift.paths import StrPath
 
 
 class SourceFile(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from xmlsift.documents.settings import ReadSettings
-from xmlsift.documents.sources.listing import ReadReport, StrPath
+from xmlsift.documents.sources.listing import ReadReport
 from xmlsift.errors import XmlsiftError
 from xmlsift.graph.arrays import Flags, Integers, stratified_folds
 from xmlsift.graph.batch import Batch
@@ -26,6 +26,7 @@ from xmlsift.graph.settings import (
     require_at_least,
 )
 from xmlsift.graph.storage import Arrays, load_model, save_model
+from xmlsift.paths import StrPath
 
 _KIND = "classifier"
 

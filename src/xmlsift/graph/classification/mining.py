@@ -10,10 +10,11 @@ import numpy as np
 from scipy import sparse
 
 from xmlsift.errors import UsageError
-from xmlsift.graph.arrays import Flags, Floats, Integers, Keys, largest, look_up
+from xmlsift.graph.arrays import Flags, Floats, Integers, Keys, largest
 from xmlsift.graph.learners import Sparse
 from xmlsift.graph.representations import Graphs
 from xmlsift.graph.settings import MiningSettings, Selection
+from xmlsift.text.terms import find_keys
 
 MOST_CANDIDATES = 5_000_000
 _BLOCK_ENTRIES = 1 << 22
@@ -33,9 +34,10 @@ def edge_ends(batches: Sequence[Graphs], keys: Keys) -> Integers:
     """For each column, the columns of its source and target; -1 for a node."""
     ends = np.full((len(keys), 2), -1, np.int32)
     for batch in batches:
-        found, columns = look_up(keys, batch.edges.key)
+        columns = find_keys(keys, batch.edges.key)
+        found = columns >= 0
         for side, rows in enumerate((batch.source, batch.target)):
-            ends[columns, side] = look_up(keys, batch.nodes.key[rows[found]])[1]
+            ends[columns[found], side] = find_keys(keys, batch.nodes.key[rows[found]])
     return ends
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from xmlsift.documents.settings import ReadSettings
-from xmlsift.documents.sources.listing import ReadReport, StrPath
+from xmlsift.documents.sources.listing import ReadReport
 from xmlsift.errors import UsageError, XmlsiftError
 from xmlsift.graph.arrays import best_rows, stratified_folds
 from xmlsift.graph.centrality import centrality
@@ -18,6 +18,7 @@ from xmlsift.graph.keywords import keywords
 from xmlsift.graph.keywords.supervised import KeywordModel, Summaries, read_examples, terms_of
 from xmlsift.graph.settings import DEFAULT_KEYWORDS, FOLDS, KeywordSettings, Learner
 from xmlsift.languages import require_language
+from xmlsift.paths import StrPath
 
 # For each document id, its keyphrases: each a string, or a list of its variants.
 Keyphrases = Mapping[str, Sequence[str | Sequence[str]]]

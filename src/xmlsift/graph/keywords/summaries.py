@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from xmlsift.documents import roles
-from xmlsift.graph.arrays import Floats, best_rows, distinct
+from xmlsift.graph.arrays import Floats, best_rows, distinct, paired, unpaired
 from xmlsift.graph.batch import Batch, Nodes
 from xmlsift.text import marks
 
@@ -21,8 +21,8 @@ def summarize(nodes: Nodes, scores: Floats, length: int) -> list[list[str]]:
     weights[best] = scores[best]
     firsts = np.flatnonzero(batch.has(marks.SENTENCE))
     sizes = np.bincount(batch.sentence)
-    held = distinct(batch.sentence[nodes.positions] << 32 | nodes.of_word)
-    worth = np.bincount(held >> 32, weights[held & 0xFFFFFFFF], len(firsts)) / np.sqrt(sizes)
+    holder, held = unpaired(distinct(paired(batch.sentence[nodes.positions], nodes.of_word)))
+    worth = np.bincount(holder, weights[held], len(firsts)) / np.sqrt(sizes)
     worth[batch.zone[firsts] != roles.BODY_ZONE] = -1
     summaries: list[list[str]] = [[] for _ in batch.texts]
     for sentence in np.sort(best_rows(batch.document[firsts], worth, length)).tolist():

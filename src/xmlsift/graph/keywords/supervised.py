@@ -10,17 +10,18 @@ from scipy import sparse
 
 from xmlsift.documents import roles
 from xmlsift.documents.settings import ReadSettings
-from xmlsift.documents.sources.listing import ReadReport, StrPath
+from xmlsift.documents.sources.listing import ReadReport
 from xmlsift.errors import XmlsiftError
-from xmlsift.graph.arrays import Flags, Floats, Integers, Keys, distinct, look_up
+from xmlsift.graph.arrays import Flags, Floats, Integers, Keys, distinct, paired, unpaired
 from xmlsift.graph.batch import Batch, Nodes
 from xmlsift.graph.centrality import degrees
 from xmlsift.graph.corpus import Sources, read_corpus
 from xmlsift.graph.learners import Linear, Predictor, Sparse, learn, restore_predictor
 from xmlsift.graph.settings import DEFAULT_LEARNER, Learner
 from xmlsift.graph.storage import Arrays, expect, load_model, save_model
+from xmlsift.paths import StrPath
 from xmlsift.text.kernels.tokens import split_words
-from xmlsift.text.terms import analyzer, normalize
+from xmlsift.text.terms import analyzer, find_keys, normalize
 
 FEATURES = ("in-degree", "out-degree", "degree", "frequency", "frequent", "location", "headline", "tf-idf")
 FREQUENT = 0.05
@@ -36,8 +37,8 @@ def node_features(nodes: Nodes) -> Floats:
     batch = nodes.batch
     incoming, outgoing = degrees(nodes)
     frequency = nodes.count / np.bincount(nodes.document)[nodes.document]
-    held = distinct(nodes.of_word << 32 | batch.sentence_number[nodes.positions])
-    location = np.bincount(held >> 32, 1 / (held & 0xFFFFFFFF)) / np.bincount(held >> 32)
+    node, sentence = unpaired(distinct(paired(nodes.of_word, batch.sentence_number[nodes.positions])))
+    location = np.bincount(node, 1 / sentence) / np.bincount(node)
     headline = np.bincount(nodes.of_word, batch.zone[nodes.positions] == roles.TITLE_ZONE) > 0
     columns = [incoming, outgoing, incoming + outgoing, frequency, frequency >= FREQUENT, location, headline]
     return np.column_stack(columns)
@@ -84,10 +85,10 @@ class KeywordModel:
     def rate(self, keys: Keys, features: Floats) -> Floats:
         """From 0 to 1: how likely each word is to be in a summary."""
         holders = np.ones(len(keys))  # the new document counts too, as each did in training
-        found, places = look_up(self.keys, keys)
-        holders[found] += self.holders[places]
-        rows = _booleans(_with_tf_idf(features, self.documents + 1, holders), self.cuts)
-        no, yes = self.predictor.scores(rows).T
+        rows = find_keys(self.keys, keys)
+        holders[rows >= 0] += self.holders[rows[rows >= 0]]
+        booleans = _booleans(_with_tf_idf(features, self.documents + 1, holders), self.cuts)
+        no, yes = self.predictor.scores(booleans).T
         rates: Floats = (1 + np.tanh((yes - no) / 4)) / 2 if isinstance(self.predictor, Linear) else yes
         return rates
 

@@ -19,6 +19,12 @@ TITLE_ZONE = cy.declare(cy.int, roles.TITLE_ZONE)
 ZONE_SHIFT = cy.declare(cy.int, marks.ZONE_SHIFT)
 LINK = cy.declare(cy.int, marks.LINK)
 
+# The bytes of a row of each table.
+SIZE_BYTES = cy.declare(cy.int, 16)
+UNIT_BYTES = cy.declare(cy.int, 32)
+FRAGMENT_BYTES = cy.declare(cy.int, 16)
+EXTENT_BYTES = cy.declare(cy.int, 16)
+
 # A block is worth returning from this many words, or from this share of a short document.
 ENOUGH_WORDS = cy.declare(cy.int, 8)
 ENOUGH_SHARE = cy.declare(cy.int, 20)
@@ -82,15 +88,15 @@ class Accumulator:
         self.add_fragments(count)
         self.add_units()
         row: Row = cy.cast(Row, self.fragments.data + fragments)
-        for i in range((self.fragments.size - fragments) // 16):
+        for i in range((self.fragments.size - fragments) // FRAGMENT_BYTES):
             row[4 * i + 3] = self.flags[row[4 * i + 3]]
-        row = cy.cast(Row, self.sizes.extend(16))
+        row = cy.cast(Row, self.sizes.extend(SIZE_BYTES))
         row[0], row[3] = count, xml_size
-        row[1], row[2] = (self.units.size - units) // 32, (self.fragments.size - fragments) // 16
+        row[1], row[2] = (self.units.size - units) // UNIT_BYTES, (self.fragments.size - fragments) // FRAGMENT_BYTES
 
     @cy.cfunc
     def add_extents(self, base: cy.Py_ssize_t) -> cy.int:
-        row: Row = cy.cast(Row, self.extents.reserve(16 * cy.cast(cy.Py_ssize_t, self.elements.after)))
+        row: Row = cy.cast(Row, self.extents.reserve(EXTENT_BYTES * cy.cast(cy.Py_ssize_t, self.elements.after)))
         element: Elements
         for element in self.elements[: self.elements.after]:
             if element.first < element.stop:
@@ -169,7 +175,7 @@ class Accumulator:
 
     @cy.cfunc
     def add_fragment(self, position: cy.int, start: cy.int, end: cy.int, element: cy.int) -> cy.int:
-        row: Row = cy.cast(Row, self.fragments.extend(16))
+        row: Row = cy.cast(Row, self.fragments.extend(FRAGMENT_BYTES))
         row[0], row[1], row[2], row[3] = position, start, end - start, element
         self.flags[element] |= KEPT
         return 0
@@ -183,7 +189,7 @@ class Accumulator:
         for number in range(self.elements.after):
             if self.flags[number]:
                 element: Elements = self.elements + number
-                row: Row = cy.cast(Row, self.units.extend(32))
+                row: Row = cy.cast(Row, self.units.extend(UNIT_BYTES))
                 row[0], row[1] = element.first, element.stop - element.first
                 row[2] = self.flags[number] & SCORABLE != 0
                 row[3], row[4] = element.start, element.end - element.start

@@ -71,7 +71,7 @@ class Search:
     gap: cy.int
     length: cy.int
     most: int64_t
-    prefix: cy.int[32]
+    prefix: cy.int[::1]
     tallies: Buffer
     candidates: Buffer
     branches: list  # a Buffer for each depth
@@ -81,6 +81,7 @@ class Search:
     def __init__(self, words: cy.int, support: cy.int, gap: cy.int, length: cy.int, most: int64_t) -> None:
         self.support, self.gap, self.length, self.most = support, gap, length, most
         self.tallies, self.candidates, self.found = Buffer(), Buffer(), Buffer()
+        self.prefix = np.zeros(length, np.intc)
         self.tallies.zeros(words * cy.sizeof(Tally))
         self.branches = [Buffer() for _ in range(length)]
         self.occurrences = [Buffer() for _ in range(length)]

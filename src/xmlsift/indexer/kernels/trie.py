@@ -18,13 +18,23 @@ Edge = cy.struct(parent=uint32_t, word=cy.int, row=cy.int, stamp=uint32_t)
 @cy.inline
 @cy.exceptval(check=False)
 def code_of(parent: uint64_t, word: cy.int) -> uint64_t:
+    """A hash of an edge, whose upper half is the well mixed one."""
     return (parent << 32 | word) * cy.cast(uint64_t, 0x9E3779B97F4A7C15)
 
 
 @cy.cfunc
 @cy.inline
 @cy.exceptval(check=False)
+def slot_of(code: uint64_t, slots: uint64_t) -> uint64_t:
+    """Scales a hash to a table's size, with no division."""
+    return (code >> 32) * slots >> 32
+
+
+@cy.cfunc
+@cy.inline
+@cy.exceptval(check=False)
 def bits_of(code: uint64_t) -> uint64_t:
+    """The two bits that an edge sets in its word of the sieve."""
     return cy.cast(uint64_t, 1) << (code >> 32 & 63) | cy.cast(uint64_t, 1) << (code >> 38 & 63)
 
 
@@ -61,7 +71,7 @@ class Trie:
                 if not edge.parent:
                     edge[0] = Edge(node, self.rows[row, depth], -1, 0)
                     code: uint64_t = code_of(node, edge.word)
-                    self.sieve[(code >> 32) * self.sieve_size >> 32] |= bits_of(code)
+                    self.sieve[slot_of(code, self.sieve_size)] |= bits_of(code)
                 node = self.node_of(edge)
             edge.row = row
 
@@ -79,7 +89,7 @@ class Trie:
     @cy.exceptval(check=False)
     def edge(self, parent: uint32_t, word: cy.int) -> cy.pointer[Edge]:
         """The edge, or the empty slot where it belongs."""
-        slot: uint64_t = (code_of(parent, word) >> 32) * self.size >> 32
+        slot: uint64_t = slot_of(code_of(parent, word), self.size)
         while self.edges[slot].parent and (self.edges[slot].parent != parent or self.edges[slot].word != word):
             slot = slot + 1 if slot + 1 < self.size else 0
         return self.edges + slot
@@ -132,7 +142,8 @@ class Trie:
         # The nodes reached at each of the last gap + 1 words, and where each word's nodes begin.
         memory: Buffer = Buffer()
         active: cy.Py_ssize_t = 0
-        begins: int64_t[::1] = np.zeros(16, np.int64)
+        ring: int64_t = (1 << cy.cast(object, gap + 1).bit_length()) - 1  # a mask that wraps past gap + 1
+        begins: int64_t[::1] = np.zeros(ring + 1, np.int64)
         sentence: cy.int = 0
         opening: cy.Py_ssize_t = 0
         for at in range(sequence.shape[0]):
@@ -142,16 +153,16 @@ class Trie:
                     return None
                 sentence, opening, active = sentence + 1, at + 1, 0
                 continue
-            begins[at & 15] = active
+            begins[at & ring] = active
             if word < 0:
                 continue
-            first: cy.Py_ssize_t = begins[max(at - gap - 1, opening) & 15]
+            first: cy.Py_ssize_t = begins[max(at - gap - 1, opening) & ring]
             if 8 * active + 8 > memory.capacity:
                 memory.reserve(16 * active + 64)
             nodes = cy.cast(cy.pointer[uint32_t], memory.data)
             for i in range(first, active):
                 code: uint64_t = code_of(nodes[i], word)
-                if self.sieve[(code >> 32) * self.sieve_size >> 32] & bits_of(code) != bits_of(code):
+                if self.sieve[slot_of(code, self.sieve_size)] & bits_of(code) != bits_of(code):
                     continue
                 edge: cy.pointer[Edge] = self.edge(nodes[i], word)
                 if edge.parent and edge.stamp != at:

@@ -6,11 +6,11 @@ import numpy as np
 
 from xmlsift.errors import UsageError
 from xmlsift.retriever.match.conditions import Condition, possible_docs, satisfied
+from xmlsift.retriever.match.filters import Filters, Unit
 from xmlsift.retriever.match.kernels.passages import passages
 from xmlsift.retriever.match.nexi_paths import NexiPaths
+from xmlsift.retriever.match.searchable import Searchable
 from xmlsift.retriever.match.spans import Mask, Spans, is_covered
-from xmlsift.retriever.match.structure import Structure
-from xmlsift.retriever.options import SearchOptions
 from xmlsift.store.segment import Ints
 
 _SHORTEST_PASSAGE, _LONGEST_PASSAGE = 5, 100  # words
@@ -25,27 +25,27 @@ class Kind(Enum):
     PASSAGE = auto()  # nothing
 
 
-def missing_tag(name: str, structure: Structure) -> str:
-    similar = structure.similar_tags(name)
-    return f"the index has no tag {name!r}" + (f". Did you mean {' or '.join(similar)}?" if similar else "")
-
-
 class Candidates:
     def __init__(
-        self, structure: Structure, options: SearchOptions, condition: Condition | None, paths: NexiPaths | None
+        self,
+        searchable: Searchable,
+        filters: Filters,
+        default_unit: Unit,
+        condition: Condition | None,
+        paths: NexiPaths | None,
     ) -> None:
-        self._structure, self._options, self._condition, self._paths = structure, options, condition, paths
-        self.unit = options.hit_unit
-        self.tags = tuple(tag.strip().rpartition(":")[2] for tag in options.tag.split(",")) if options.tag else ()
-        if self.tags and structure.snapshot.documents and not any(map(structure.has_tag, self.tags)):
-            raise UsageError(missing_tag(self.tags[0], structure))
-        if paths and (options.tag or options.unit not in (None, "element")):
+        self._searchable, self._filters, self._condition, self._paths = searchable, filters, condition, paths
+        self.unit = filters.unit or (Unit.ELEMENT if filters.tag else default_unit)
+        self.tags = tuple(tag.strip().rpartition(":")[2] for tag in filters.tag.split(",")) if filters.tag else ()
+        if self.tags and searchable.snapshot.documents and not any(tag in searchable.tags for tag in self.tags):
+            raise UsageError(searchable.tags.missing(self.tags[0]))
+        if paths and (filters.tag or filters.unit not in (None, Unit.ELEMENT)):
             raise UsageError("a NEXI query names its own elements, so it takes no --tag or --unit")
-        self.kind = Kind.TAGGED if paths or (self.tags and self.unit == "element") else _KINDS[self.unit]
+        self.kind = Kind.TAGGED if paths or (self.tags and self.unit is Unit.ELEMENT) else _KINDS[self.unit]
         # Whether any matching article would do as a hit, whole.
-        self.takes_articles = self.kind is Kind.UNIT and condition is None and not options.max_chars
+        self.takes_articles = self.kind is Kind.UNIT and condition is None and not filters.max_chars
 
-        snapshot = structure.snapshot
+        snapshot = searchable.snapshot
         self.allowed: Mask | None = None
         if paths:
             self.allowed = paths.possible_docs()
@@ -54,10 +54,10 @@ class Candidates:
         # Whether a document, or a span, may be a hit without any of the query's terms.
         self.unmatched_docs = self.allowed is None and (paths is not None or condition is not None)
         self.unmatched_spans = bool(paths) or self.unmatched_docs
-        if options.file:
-            self._allow_only(structure.files_matching(options.file))
-        if options.doc is not None:
-            self._allow_only(np.arange(snapshot.collection.count) == structure.number_of(options.doc))
+        if filters.file:
+            self._allow_only(searchable.docs_in_files(filters.file))
+        if filters.doc is not None:
+            self._allow_only(np.arange(snapshot.collection.count) == searchable.snapshot.number_of(filters.doc))
 
     def _allow_only(self, docs: Mask) -> None:
         self.allowed = docs if self.allowed is None else self.allowed & docs
@@ -70,25 +70,25 @@ class Candidates:
         return spans
 
     def _units(self, docs: Ints) -> Spans:
-        structure, max_chars = self._structure, self._options.max_chars or 0
-        collection = structure.snapshot.collection
+        searchable, max_chars = self._searchable, self._filters.max_chars or 0
+        collection = searchable.snapshot.collection
         if self.kind is Kind.UNIT:
-            return structure.snapshot.units.spans(docs, self.unit == "article", max_chars)
+            return searchable.snapshot.units.spans(docs, self.unit is Unit.ARTICLE, max_chars)
         if self.kind is Kind.TAGGED:
-            spans = structure.elements(*self.tags).within(docs)
+            spans = searchable.tags.elements(*self.tags).within(docs)
         elif self.kind is Kind.FRAGMENT:
-            rows = structure.fragments.rows(docs)
-            spans = structure.fragments.spans[
-                rows[structure.fragment_lengths[rows] <= max_chars] if max_chars else rows
+            rows = searchable.fragments.rows(docs)
+            spans = searchable.fragments.spans[
+                rows[searchable.fragments.lengths[rows] <= max_chars] if max_chars else rows
             ]
         else:
             spans = passages(collection, docs, _SHORTEST_PASSAGE, _LONGEST_PASSAGE)
         if self.tags and self.kind is not Kind.TAGGED:
             spans = spans[
-                is_covered(spans[:, 0], spans[:, 1] - 1, structure.elements(*self.tags).within(np.sort(docs)))
+                is_covered(spans[:, 0], spans[:, 1] - 1, searchable.tags.elements(*self.tags).within(np.sort(docs)))
             ]
         # A word has at least one character. The exact test needs the text, and comes once hits are ranked.
         return spans[spans[:, 1] - spans[:, 0] <= max_chars] if max_chars else spans
 
 
-_KINDS = {"element": Kind.UNIT, "article": Kind.UNIT, "fragment": Kind.FRAGMENT, "passage": Kind.PASSAGE}
+_KINDS = {Unit.ELEMENT: Kind.UNIT, Unit.ARTICLE: Kind.UNIT, Unit.FRAGMENT: Kind.FRAGMENT, Unit.PASSAGE: Kind.PASSAGE}

@@ -8,57 +8,65 @@ from functools import lru_cache
 import numpy as np
 
 from xmlsift.documents.document import Document
+from xmlsift.documents.limits import MAX_DEPTH
 from xmlsift.languages import ENGLISH
 from xmlsift.retriever.match.conditions import Condition, combined, possible_docs, satisfied
-from xmlsift.retriever.match.spans import POSITION, Mask, Spans, docs_of
-from xmlsift.retriever.match.structure import Structure
+from xmlsift.retriever.match.kernels.searching import count_before
+from xmlsift.retriever.match.searchable import Searchable
+from xmlsift.retriever.match.spans import Mask, Spans, docs_of
 from xmlsift.retriever.query.nexi import About, Comparison, Filter, Junction, NodeTest, Step
 from xmlsift.retriever.query.tree import all_words, words_of
+from xmlsift.store.places import doc_of, position_of
 from xmlsift.store.segment import Ints
 from xmlsift.text.terms import analyzer
 
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, "=": operator.eq, ">=": operator.ge, ">": operator.gt}
 _NUMBER = re.compile(r"\s*[+-]?(?:\d+\.?\d*|\.\d+)\s*")
-_DEPTHS = 1 << 11  # more than any depth
+_DEPTHS = MAX_DEPTH + 2  # an attribute step lowers a depth by one
 
 
-def _tree_order(spans: Spans) -> tuple[Ints, Ints]:
-    """Keys such that a span is a descendant of another just if first < its first, and its first < stop."""
+def _tree_keys(outer: Spans, inner: Spans) -> tuple[Ints, Ints, Ints]:
+    """The outer spans' first and stop keys, and the inner ones' keys: first < key < stop just for a descendant."""
+    # A place times the depths would overflow, so each is replaced by its rank.
+    starts = np.sort(np.concatenate([outer[:, 0], inner[:, 0]]))
+    first, stop, own = (count_before(starts, places) * _DEPTHS for places in (outer[:, 0], outer[:, 1], inner[:, 0]))
     # Of spans that start together, the shallower comes first.
-    doc_bits = spans[:, 0] >> 32 << 37  # a document has fewer than 2 ** 26 words
-    first, stop = (doc_bits | (spans[:, column] & POSITION) * _DEPTHS for column in (0, 1))
-    return first + spans[:, 2], stop
+    return first + outer[:, 2], stop, own + inner[:, 2]
 
 
 def _has_ancestor(spans: Spans, ancestors: Spans) -> Mask:
-    first, stop = _tree_order(ancestors)
+    first, stop, own = _tree_keys(ancestors, spans)
     order = first.argsort()
-    own = _tree_order(spans)[0]
     return np.append(-1, np.maximum.accumulate(stop[order]))[first[order].searchsorted(own)] > own
 
 
 def _has_descendant(spans: Spans, descendants: Spans) -> Mask:
-    own, (first, stop) = np.sort(_tree_order(descendants)[0]), _tree_order(spans)
+    first, stop, own = _tree_keys(spans, descendants)
+    own.sort()
     return own.searchsorted(stop) > own.searchsorted(first, "right")
 
 
 def element_at(document: Document, start: int, end: int, depth: int) -> int:
     """The element of an analysed document that a span with a depth stands for."""
     elements = document.elements
-    same = (elements["first"] == start & POSITION) & (elements["stop"] == end & POSITION) & (elements["depth"] == depth)
+    same = (
+        (elements["first"] == position_of(start))
+        & (elements["stop"] == position_of(end))
+        & (elements["depth"] == depth)
+    )
     return int(np.flatnonzero(same)[0])
 
 
 class NexiPaths:
-    def __init__(self, steps: list[Step], conditions: dict[int, Condition], structure: Structure) -> None:
+    def __init__(self, steps: list[Step], conditions: dict[int, Condition], searchable: Searchable) -> None:
         """`conditions` has the resolved terms of each About, by its id()."""
         *self._above, self._target = steps
-        self._conditions, self._structure = conditions, structure
-        self._document = lru_cache(4)(lambda doc: structure.text(doc).document)
+        self._conditions, self._searchable = conditions, searchable
+        self._document = lru_cache(4)(lambda doc: searchable.texts.text(doc).document)
 
     def possible_docs(self) -> Mask | None:
         """The documents that have the words that the query needs. None if it needs no word."""
-        count, steps = self._structure.snapshot.collection.count, (*self._above, self._target)
+        count, steps = self._searchable.snapshot.collection.count, (*self._above, self._target)
         return combined([self._possible(step, step.filter, count) for step in steps if step.filter], needs_all=True)
 
     def _possible(self, step: Step, test: Filter, count: int) -> Mask | None:
@@ -86,8 +94,8 @@ class NexiPaths:
     def _elements(self, names: NodeTest, docs: Ints, is_outer: bool = False) -> Spans:
         """At either end of the main path, `*` means the elements that are fit to return, and the root."""
         if names == ("*",) and is_outer and not self._target.names[0].startswith("@"):
-            return self._structure.snapshot.units.spans(docs, by_depth=True)
-        return self._structure.elements(*names).within(docs)
+            return self._searchable.snapshot.units.spans(docs, by_depth=True)
+        return self._searchable.tags.elements(*names).within(docs)
 
     def _passes(self, test: Filter, spans: Spans) -> Mask:
         if isinstance(test, Junction):
@@ -118,7 +126,7 @@ class NexiPaths:
 
     def _read(self, spans: Spans, passes: Callable[[Document, int], bool]) -> Mask:
         """A test that needs the document itself."""
-        documents = ((self._document(span[0] >> 32), span) for span in spans.tolist())
+        documents = ((self._document(doc_of(span[0])), span) for span in spans.tolist())
         return np.array([passes(document, element_at(document, *span)) for document, span in documents], bool)
 
     def _attribute_step(self, spans: Spans, step: Step) -> Mask:

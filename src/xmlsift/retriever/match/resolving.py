@@ -11,9 +11,8 @@ import numpy as np
 from xmlsift.errors import UsageError
 from xmlsift.retriever.match.conditions import Clause, Condition, docs_with
 from xmlsift.retriever.match.kernels.phrases import Matches, exact_phrase
+from xmlsift.retriever.match.searchable import Searchable
 from xmlsift.retriever.match.spans import all_of, is_covered, occurrences
-from xmlsift.retriever.match.structure import Structure
-from xmlsift.retriever.query.dictionary import Dictionary
 from xmlsift.retriever.query.kernels.lookup import Entry
 from xmlsift.retriever.query.tree import Boost, Fuzzy, Group, Loose, Node, Phrase, Prefix, Within, Word, all_words
 from xmlsift.store.kernels.collection import Collection, Postings
@@ -41,6 +40,14 @@ class Resolved:
     unknown: list[Word] = field(default_factory=list)  # words that the collection lacks
 
 
+class TermStyle(NamedTuple):
+    """What a model takes as the terms of a query."""
+
+    quotes_filter: bool = True  # or else quotes without a sign only say that their words belong together
+    keeps_meant_stop_words: bool = True
+    pairs_characters: bool = True  # of scripts without spaces
+
+
 class _Scope(NamedTuple):
     boost: float = 1.0
     tags: tuple[str, ...] = ()
@@ -49,25 +56,25 @@ class _Scope(NamedTuple):
 
 
 class Resolver:
-    """Resolves one query. With `paper`, unsigned quotes filter nothing and every word is a term by itself."""
+    """Resolves one query."""
 
-    def __init__(self, root: Node, dictionary: Dictionary, structure: Structure, paper: bool) -> None:
+    def __init__(self, root: Node, searchable: Searchable, style: TermStyle) -> None:
         self.result = Resolved()
-        self._dictionary, self._structure, self._paper = dictionary, structure, paper
-        self._collection: Collection = structure.snapshot.collection
+        self._dictionary, self._searchable, self._style = searchable.dictionary, searchable, style
+        self._collection: Collection = searchable.snapshot.collection
         self._rows: dict[object, int] = {}
         self._is_plain = True
         words = all_words(root)
         if len(words) > MAX_WORDS:
             raise UsageError(f"the query has more than the limit of {MAX_WORDS} words")
-        self._entries = dictionary.look_up([word.form for word in words])
+        self._entries = self._dictionary.look_up([word.form for word in words])
         self._words = words
         self._keeps_stops = False
         condition = self.resolve(root)
         if words and not self.result.terms:
             self._keeps_stops = True
             condition = self.resolve(root)
-            if isinstance(root, Loose) and len(words) > 1 and not paper:
+            if isinstance(root, Loose) and len(words) > 1 and style.quotes_filter:
                 self._phrase(Phrase(words), _Scope())
         self.result.condition = None if self._is_plain else condition
 
@@ -99,7 +106,7 @@ class Resolver:
             )
         if len(node.words) == 1:
             return self._word(node.words[0], scope)
-        if self._paper and node.slop is None:
+        if not self._style.quotes_filter and node.slop is None:
             words = self._loose(Loose(node.words, quoted=True), scope)
             return words if scope.is_optional else self._phrase(node, scope._replace(scores=False))
         return self._phrase(node, scope)
@@ -108,7 +115,9 @@ class Resolver:
         """Whether a stop word counts, as in `WHO report`, `vitamin a`, or a query with nothing else."""
         if self._keeps_stops:
             return True
-        if self._paper or (len(word.form) == 1 and word is self._words[0]) or word.written == "I":
+        if not self._style.keeps_meant_stop_words:
+            return False
+        if (len(word.form) == 1 and word is self._words[0]) or word.written == "I":
             return False
         if word.written.isupper() and not all(other.written.isupper() for other in self._words):
             return True
@@ -118,7 +127,7 @@ class Resolver:
         found: list[Condition] = []
         unspaced, start = [], len(self.result.sequence)
         for word in node.words:
-            if word.is_unspaced and not self._paper:
+            if word.is_unspaced and self._style.pairs_characters:
                 unspaced.append(word)
             elif not self._entries[word.form].is_stop or self._is_meant(word):
                 found.append(self._word(word, scope))
@@ -175,7 +184,7 @@ class Resolver:
     ) -> Postings:
         for tag in scope.tags:
             firsts, lasts = occurrences(postings)
-            inside = is_covered(firsts, lasts, self._structure.elements(tag).within(postings.docs()))
+            inside = is_covered(firsts, lasts, self._searchable.tags.elements(tag).within(postings.docs()))
             text, postings = f"{tag}:{text}", Matches(self._collection, firsts[inside], lasts[inside])
         if scope.scores:
             terms = self.result.terms

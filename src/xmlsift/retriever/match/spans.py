@@ -1,4 +1,4 @@
-"""Array operations on places and spans (both are defined in store/kernels/collection.py)."""
+"""Array operations on places and spans (both are defined in store/places.py)."""
 
 from collections.abc import Iterable
 from functools import reduce
@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from xmlsift.retriever.match.kernels.phrases import Matches
 from xmlsift.retriever.match.kernels.searching import count_before
 from xmlsift.store.kernels.collection import Postings
+from xmlsift.store.places import doc_of, place_of
 from xmlsift.store.segment import Ints
 
 Spans: TypeAlias = Ints
 Floats: TypeAlias = NDArray[np.float64]
 Mask: TypeAlias = NDArray[np.bool_]
-POSITION = (1 << 32) - 1
 
 
 def all_of(masks: Iterable[Mask]) -> Mask:
@@ -31,7 +31,7 @@ def ranges(starts: Ints, stops: Ints) -> Ints:
 
 def docs_of(spans: Spans) -> Ints:
     """In ascending order. The spans of one document must be together."""
-    docs = spans[:, 0] >> 32
+    docs = doc_of(spans[:, 0])
     return np.sort(docs[np.flatnonzero(np.diff(docs, prepend=-1))])
 
 
@@ -59,3 +59,15 @@ def is_covered(firsts: Ints, lasts: Ints, outer: Spans) -> Mask:
     """Which runs of words lie inside one of some spans, which are sorted by start."""
     reach = np.append(-1, np.maximum.accumulate(outer[:, 1]))
     return reach[outer[:, 0].searchsorted(firsts, "right")] > lasts
+
+
+class SortedSpans:
+    def __init__(self, spans: Spans) -> None:
+        self.spans, self.starts = spans, np.ascontiguousarray(spans[:, 0])
+
+    def rows(self, docs: Ints) -> Ints:
+        """Those in these documents, document by document."""
+        return ranges(self.starts.searchsorted(place_of(docs)), self.starts.searchsorted(place_of(docs + 1)))
+
+    def within(self, docs: Ints) -> Spans:
+        return self.spans.take(self.rows(docs), axis=0)

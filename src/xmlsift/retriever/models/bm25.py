@@ -1,10 +1,12 @@
 """Textbook BM25, for comparison. N, n and the mean length are over articles, or over the elements of `--tag`."""
 
 from xmlsift.retriever.match.candidates import Kind
+from xmlsift.retriever.match.filters import Unit
+from xmlsift.retriever.match.resolving import TermStyle
 from xmlsift.retriever.match.spans import holds
 from xmlsift.retriever.models.kernels.bm25 import Weights
 from xmlsift.retriever.models.kernels.collector import Collector
-from xmlsift.retriever.models.kernels.span_scorer import ScoreFormula, SpanScorer
+from xmlsift.retriever.models.kernels.span_scorer import Features, ScoreFormula, SpanScorer
 from xmlsift.retriever.models.scoring import (
     Contribution,
     article_idfs,
@@ -18,14 +20,17 @@ from xmlsift.store.kernels.collection import Postings
 
 
 class Bm25:
+    default_unit = Unit.ARTICLE
+    term_style = TermStyle()
+
     def __init__(self, request: Request) -> None:
-        self._request, self._weights = request, Weights(request.options.k1, request.options.b)
-        snapshot, terms = request.structure.snapshot, request.query.terms
+        self._request, self._weights = request, Weights(request.options.bm25.k1, request.options.bm25.b)
+        snapshot, terms = request.searchable.snapshot, request.query.terms
         self._mean_length = snapshot.mean_length
         if not (request.candidates.tags and request.candidates.kind is Kind.TAGGED):
             self._idfs = article_idfs(terms, snapshot.documents)
             return
-        elements = request.structure.elements(*request.candidates.tags)
+        elements = request.searchable.tags.elements(*request.candidates.tags)
 
         def element_idf(postings: Postings) -> float:
             docs = postings.docs()
@@ -35,21 +40,20 @@ class Bm25:
         self._mean_length = max(1, int((elements.spans[:, 1] - elements.starts).sum())) / max(1, len(elements.spans))
 
     def _scorer(self) -> SpanScorer:
-        request, weights, mean_length = self._request, self._weights, self._mean_length
-        terms = [term.postings for term in request.query.terms]
-        collection = request.structure.snapshot.collection
-        return SpanScorer(
-            collection, terms, self._idfs, self._idfs, [], 0, weights, mean_length, ScoreFormula(weights, mean_length)
+        features = Features([term.postings for term in self._request.query.terms], self._idfs, self._idfs)
+        formula = ScoreFormula(
+            article=self._weights, article_length=self._mean_length, span=self._weights, span_length=self._mean_length
         )
+        return SpanScorer(self._request.searchable.snapshot.collection, features, formula)
 
     def collect(self, collector: Collector) -> None:
         request, candidates = self._request, self._request.candidates
-        if candidates.takes_articles and candidates.unit == "article":
+        if candidates.takes_articles and candidates.unit is Unit.ARTICLE:
             return offer_articles(request, self._idfs, self._weights, collector)
         # With k1 = 0 an article scores the idfs of the terms that it has, and no term adds more than k1 + 1 times that.
         roots, idfs = rank_articles(request, self._idfs, Weights(0, 0))
         scorer = self._scorer()
-        for docs in competitive_batches(roots, idfs * (request.options.k1 + 1), 0, collector):
+        for docs in competitive_batches(roots, idfs * (request.options.bm25.k1 + 1), 0, collector):
             scorer.collect(candidates.within(docs), collector, False, candidates.unmatched_spans)
 
     def explain(self, start: int, end: int, score: float) -> list[Contribution]:

@@ -11,28 +11,33 @@ from functools import lru_cache
 from itertools import pairwise
 from math import expm1, log
 
+from xmlsift.retriever.match.filters import Unit
+from xmlsift.retriever.match.resolving import TermStyle
 from xmlsift.retriever.models.kernels.bm25 import Weights
 from xmlsift.retriever.models.kernels.collector import Collector
-from xmlsift.retriever.models.kernels.span_scorer import ScoreFormula, SpanScorer
+from xmlsift.retriever.models.kernels.span_scorer import Features, ScoreFormula, SpanScorer
+from xmlsift.retriever.models.parameters import CONTEXT_PHRASE_WEIGHT
 from xmlsift.retriever.models.phrase_rsv import query_pairs
 from xmlsift.retriever.models.scoring import Contribution, article_idfs, competitive_batches, idf, rank_articles
 from xmlsift.retriever.options import SearchOptions
 from xmlsift.retriever.request import Request
 from xmlsift.store.kernels.collection import Postings
+from xmlsift.store.places import doc_of
 from xmlsift.store.segment import Ints
 
 
 @lru_cache(64)
-def _formula(options: SearchOptions, hit_words: float) -> tuple[Weights, ScoreFormula]:
-    zones = (options.heading_weight, options.title_weight, options.minor_weight, options.inline_weight)
-    in_hit = Weights(options.hit_k1, options.hit_b, options.hit_headings, options.hit_headings, options.minor_weight)
-    return Weights(options.k1, options.b, *zones), ScoreFormula(
-        in_hit,
-        mean_length=hit_words,
-        context=1.0 if options.unit == "article" else options.context_weight,
-        local_idf=options.local_idf,
-        min_words=min(options.min_words, hit_words),
-        minor=options.minor_weight,
+def _formula(options: SearchOptions, article_words: float, hit_words: float) -> ScoreFormula:
+    own, bm25 = options.context, options.bm25
+    return ScoreFormula(
+        article=Weights(bm25.k1, bm25.b, own.heading_weight, own.title_weight, own.minor_weight, own.inline_weight),
+        article_length=article_words,
+        span=Weights(own.hit_k1, own.hit_b, own.hit_headings, own.hit_headings, own.minor_weight),
+        span_length=hit_words,
+        context=1.0 if options.filters.unit is Unit.ARTICLE else own.context_weight,
+        local_idf=own.local_idf,
+        min_words=min(own.min_words, hit_words),
+        minor=own.minor_weight,
     )
 
 
@@ -50,11 +55,14 @@ def _hit_idf(postings: Postings, stretches: float) -> float:
 
 
 class Context:
+    default_unit = Unit.ELEMENT
+    term_style = TermStyle()
     _deep_docs: Ints
 
     def __init__(self, request: Request) -> None:
-        self._request, options, snapshot = request, request.options, request.structure.snapshot
-        terms, share = request.query.terms, options.phrase_weight or 0.0
+        self._request, options, snapshot = request, request.options.context, request.searchable.snapshot
+        terms = request.query.terms
+        share = CONTEXT_PHRASE_WEIGHT if request.options.phrase_weight is None else request.options.phrase_weight
         hit_words = max(1.0, min(options.hit_words, options.hit_share * snapshot.mean_length))
         # Words keep a trace of weight even at w = 1, since they choose the articles to search for pairs.
         word_share, stretches = max(1 - share, 1e-9), snapshot.catalog.words / hit_words
@@ -64,20 +72,11 @@ class Context:
             idfs = [_hit_idf(part, stretches) for part in term.parts or (term.postings,)]
             hit_idfs.append(word_share * term.weight * sum(idfs) if term.kind == "word" else 0.0)
         self._pairs = [*self._near_pairs(share * options.near_weight), *self._phrase_pairs(share * options.mfs_weight)]
-        self._article, formula = _formula(options, hit_words)
+        formula = _formula(request.options, snapshot.mean_length, hit_words)
+        self._article: Weights = formula.article
         self._context: float = formula.context
-        postings = [term.postings for term in terms]
-        self._scorer = SpanScorer(
-            snapshot.collection,
-            postings,
-            self._idfs,
-            hit_idfs,
-            self._pairs,
-            options.window,
-            self._article,
-            snapshot.mean_length,
-            formula,
-        )
+        features = Features([term.postings for term in terms], self._idfs, hit_idfs, self._pairs, options.window)
+        self._scorer = SpanScorer(snapshot.collection, features, formula)
 
     def _near_pairs(self, weight: float) -> list[tuple[int, int, float, bool]]:
         """Neighbours in the query, wherever they stand close together, in either order."""
@@ -86,22 +85,22 @@ class Context:
 
     def _phrase_pairs(self, weight: float) -> list[tuple[int, int, float, bool]]:
         """The paper's weighted query pairs, where the phrase index holds them: the rarer, the more they count."""
-        query, snapshot = self._request.query, self._request.structure.snapshot
+        query, snapshot = self._request.query, self._request.searchable.snapshot
         if not weight or snapshot.phrases is None:
             return []
         table = snapshot.phrases.pairs
         words = [table.word(term.key) for term in query.terms]
         return [
             (first, second, weight * closeness * log(1 + snapshot.documents / support), False)
-            for (first, second), closeness in query_pairs((tuple(query.sequence),), self._request.options).items()
+            for (first, second), closeness in query_pairs((tuple(query.sequence),), self._request.options.pairs).items()
             if first != second and (support := table.support(words[first], words[second]))
         ]
 
     def collect(self, collector: Collector) -> None:
-        request, candidates, depth = self._request, self._request.candidates, self._request.options.depth
+        request, candidates, depth = self._request, self._request.candidates, self._request.options.context.depth
         wanted = max(depth, collector.k) if candidates.takes_articles else None
         roots, scores = rank_articles(request, self._idfs, self._article, wanted)
-        self._deep_docs = roots[:depth, 0] >> 32
+        self._deep_docs = doc_of(roots[:depth, 0])
         self._scorer.collect(candidates.within(self._deep_docs), collector, False, candidates.unmatched_spans)
         if len(roots) <= depth:
             return
@@ -118,7 +117,7 @@ class Context:
             for first, second, _, any_order in self._pairs
         ]
         article, own = self._scorer.explain(start, end)
-        if start >> 32 not in self._deep_docs:
+        if doc_of(start) not in self._deep_docs:
             total = sum(article[: len(terms)]) or 1
             article, own = [part * score / total for part in article[: len(terms)]], []
         return [

@@ -2,25 +2,32 @@
 
 import numpy as np
 
+from xmlsift.retriever.match.filters import Unit
+from xmlsift.retriever.match.resolving import TermStyle
+from xmlsift.retriever.models.fragments import FragmentStatistics
 from xmlsift.retriever.models.kernels.collector import Collector
 from xmlsift.retriever.models.phrase_rsv import PhraseRsv, query_pairs
 from xmlsift.retriever.models.scoring import Contribution, matching_docs
 from xmlsift.retriever.models.word_rsv import WordRsv
 from xmlsift.retriever.request import Request
+from xmlsift.settings import Duplication
 
 
 class Cosine:
-    def __init__(self, request: Request) -> None:
+    default_unit = Unit.FRAGMENT
+    term_style = TermStyle(quotes_filter=False, keeps_meant_stop_words=False, pairs_characters=False)
+
+    def __init__(self, request: Request, statistics: FragmentStatistics) -> None:
         self._request, query = request, request.query
         phrases = tuple(tuple(phrase) for phrase in query.quoted or [query.sequence] if len(phrase) > 1)
         self._weight = request.options.phrase_weight
         if self._weight is None:
             distinct, in_phrases = (sum(term.kind == "word" for term in query.terms), len(set().union(*phrases)))
             self._weight = in_phrases / max(distinct + in_phrases, 1)
-        self._words = WordRsv(query.terms, request.structure)
-        self._phrases = PhraseRsv(
-            query.terms, query_pairs(phrases if self._weight else (), request.options), request.structure
-        )
+        snapshot = request.searchable.snapshot
+        pairs = query_pairs(phrases if self._weight else (), request.options.pairs)
+        self._words = WordRsv(query.terms, statistics, snapshot.settings.mining.duplicate is Duplication.BOTH)
+        self._phrases = PhraseRsv(query.terms, pairs, snapshot, statistics)
         self._scales = (0.0, 0.0)
 
     def collect(self, collector: Collector) -> None:

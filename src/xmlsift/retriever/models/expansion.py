@@ -9,9 +9,10 @@ from math import sqrt
 
 from xmlsift.graph.key_terms import key_terms
 from xmlsift.retriever.match.resolving import Term
-from xmlsift.retriever.match.spans import POSITION, Spans
+from xmlsift.retriever.match.spans import Spans
 from xmlsift.retriever.models.scoring import idf
 from xmlsift.retriever.request import Request
+from xmlsift.store.places import doc_of, position_of
 
 _KEYWORDS_A_HIT = 50
 _WORDS_A_HIT = 3000  # the start of a longer hit stands for it
@@ -20,13 +21,13 @@ _REPEAT = 0.5  # the share of its weight that a keyword gets if the query alread
 
 def expansion_terms(request: Request, best: Spans) -> list[Term]:
     """`best` has the best hit of each of the best documents, in order."""
-    snapshot, vocabulary = request.structure.snapshot, request.structure.vocabulary()
-    texts = [request.structure.text(start >> 32, vocabulary) for start in best[:, 0].tolist()]
+    snapshot, vocabulary = request.searchable.snapshot, request.searchable.texts.vocabulary()
+    texts = [request.searchable.texts.text(doc_of(start), vocabulary) for start in best[:, 0].tolist()]
     words = vocabulary.words()
     found: dict[int, Term] = {}
     merits: dict[int, float] = defaultdict(float)
     for rank, (text, (start, end, _)) in enumerate(zip(texts, best.tolist(), strict=True), 1):
-        first, weights = start & POSITION, {}
+        first, weights = position_of(start), {}
         positions = slice(first, first + min(end - start, _WORDS_A_HIT))
         for key, form, degree in key_terms(text, words, _KEYWORDS_A_HIT, positions=positions):
             if key not in found:
@@ -40,8 +41,10 @@ def expansion_terms(request: Request, best: Spans) -> list[Term]:
 
     for term in request.query.terms:
         merits[term.key] *= _REPEAT
-    chosen = sorted(filter(merits.get, merits), key=lambda key: (-merits[key], key))[: request.options.feedback_terms]
-    scale = request.options.feedback_weight * sum(term.weight for term in request.query.terms)
+    chosen = sorted(filter(merits.get, merits), key=lambda key: (-merits[key], key))[
+        : request.options.feedback.feedback_terms
+    ]
+    scale = request.options.feedback.feedback_weight * sum(term.weight for term in request.query.terms)
     total = sum(merits[key] for key in chosen)
     for key in chosen:
         found[key].weight = scale * merits[key] / total

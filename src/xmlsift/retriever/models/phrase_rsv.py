@@ -12,15 +12,16 @@ import numpy as np
 from xmlsift.retriever.match.kernels.searching import count_words
 from xmlsift.retriever.match.resolving import Term
 from xmlsift.retriever.match.spans import Floats, Spans, count_within
-from xmlsift.retriever.match.structure import Structure
-from xmlsift.retriever.options import SearchOptions
+from xmlsift.retriever.models.fragments import FragmentStatistics
+from xmlsift.retriever.models.parameters import PairParameters
 from xmlsift.store.segment import Ints
+from xmlsift.store.snapshot import Snapshot
 
 Pair = tuple[int, int]
 
 
 @lru_cache(64)
-def query_pairs(phrases: tuple[tuple[int, ...], ...], options: SearchOptions) -> Mapping[Pair, float]:
+def query_pairs(phrases: tuple[tuple[int, ...], ...], parameters: PairParameters) -> Mapping[Pair, float]:
     """Two words with d between them weigh decay ** d, and a share of that when reversed.
 
     Words are given by their rows in the query, so all queries of one length usually share the answer.
@@ -28,19 +29,21 @@ def query_pairs(phrases: tuple[tuple[int, ...], ...], options: SearchOptions) ->
     weights: dict[Pair, float] = {}
     for phrase in phrases:
         for at, first in enumerate(phrase):
-            for between, second in enumerate(phrase[at + 1 : at + 2 + options.pair_gap]):
-                weight = options.pair_decay**between
+            for between, second in enumerate(phrase[at + 1 : at + 2 + parameters.pair_gap]):
+                weight = parameters.pair_decay**between
                 weights[first, second] = max(weights.get((first, second), 0), weight)
-                weights[second, first] = max(weights.get((second, first), 0), weight * options.inversion)
+                weights[second, first] = max(weights.get((second, first), 0), weight * parameters.inversion)
     return weights
 
 
 class PhraseRsv:
-    def __init__(self, terms: list[Term], weights: Mapping[Pair, float], structure: Structure) -> None:
+    def __init__(
+        self, terms: list[Term], weights: Mapping[Pair, float], snapshot: Snapshot, statistics: FragmentStatistics
+    ) -> None:
         self.pairs: list[Pair] = []
         self._places: list[Ints] = []
         self._weights: list[float] = []
-        phrases = structure.snapshot.phrases
+        phrases = snapshot.phrases
         if phrases is None or not weights:
             return
         words = [phrases.pairs.word(term.key) for term in terms]
@@ -54,8 +57,8 @@ class PhraseRsv:
             holders = numbers[(seen[:, :-1] & (rows[:, 1:] == words[second])).any(axis=1)]
             if len(holders):
                 self.pairs.append((first, second))
-                self._places.append(structure.snapshot.sentences_with(holders))
-                self._weights.append(weight * structure.fragment_idf(self._places[-1]))
+                self._places.append(snapshot.sentences_with(holders))
+                self._weights.append(weight * statistics.idf(self._places[-1]))
 
     def parts(self, spans: Spans) -> list[Floats]:
         """What each of `pairs` adds to each span. A phrase is where its sentence starts."""

@@ -11,6 +11,7 @@ from xmlsift.retriever.match.spans import Floats, Spans
 from xmlsift.retriever.models.kernels.bm25 import Weights, collect_articles
 from xmlsift.retriever.models.kernels.collector import Collector
 from xmlsift.retriever.request import Request
+from xmlsift.store.places import doc_of
 from xmlsift.store.segment import Ints
 
 _SMALLEST_BATCH, _LARGEST_BATCH = 16, 4096
@@ -28,7 +29,7 @@ class Contribution(NamedTuple):
 def matching_docs(request: Request) -> Ints:
     """The documents that may hold a hit, in ascending order."""
     candidates = request.candidates
-    chosen = (request.structure.snapshot.catalog.ranks >= 0) & candidates.unmatched_docs
+    chosen = (request.searchable.snapshot.catalog.ranks >= 0) & candidates.unmatched_docs
     for term in request.query.terms:
         chosen[term.postings.docs()] = True
     return np.flatnonzero(chosen if candidates.allowed is None else chosen & candidates.allowed)
@@ -36,7 +37,7 @@ def matching_docs(request: Request) -> Ints:
 
 def offer_articles(request: Request, idfs: list[float], weights: Weights, collector: Collector) -> None:
     """Offers each of those documents, with its BM25."""
-    snapshot, candidates = request.structure.snapshot, request.candidates
+    snapshot, candidates = request.searchable.snapshot, request.candidates
     terms = [term.postings for term in request.query.terms]
     allowed = None if candidates.allowed is None else candidates.allowed.view(np.uint8)
     collect_articles(
@@ -66,7 +67,7 @@ def article_idfs(terms: list[Term], documents: int) -> list[float]:
 
 def rank_articles(request: Request, idfs: list[float], weights: Weights, k: int | None = None) -> tuple[Spans, Floats]:
     """The roots of the best k of those documents, or of all, and their scores."""
-    snapshot = request.structure.snapshot
+    snapshot = request.searchable.snapshot
     articles = Collector(snapshot.catalog.ranks, k or max(1, snapshot.documents))
     offer_articles(request, idfs, weights, articles)
     return articles.ranked()
@@ -76,5 +77,5 @@ def competitive_batches(roots: Spans, ceilings: Floats, start: int, collector: C
     """Ever larger batches of ranked documents, for as long as their hits could be among the best."""
     while start < len(roots) and ceilings[start] >= collector.threshold:
         stop = start + min(max(start, _SMALLEST_BATCH), _LARGEST_BATCH)
-        yield roots[start:stop, 0][ceilings[start:stop] >= collector.threshold] >> 32
+        yield doc_of(roots[start:stop, 0][ceilings[start:stop] >= collector.threshold])
         start = stop

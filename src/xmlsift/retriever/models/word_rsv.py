@@ -7,18 +7,18 @@ from numpy.typing import NDArray
 
 from xmlsift.retriever.match.resolving import Term
 from xmlsift.retriever.match.spans import Floats, Spans, count_within
-from xmlsift.retriever.match.structure import Structure
+from xmlsift.retriever.models.fragments import FragmentStatistics
 
 
 class WordRsv:
-    def __init__(self, terms: list[Term], structure: Structure) -> None:
-        self._structure = structure
+    def __init__(self, terms: list[Term], statistics: FragmentStatistics, doubles_inline: bool) -> None:
+        self._statistics = statistics
         self._places, self._idfs, self._query = [], [], []
         for term in terms:
             places = term.postings.places()
-            idf = structure.fragment_idf(places)
-            if structure.settings.mining.duplicate == "both":
-                places = np.repeat(places, 1 + structure.is_inline(places))
+            idf = statistics.idf(places)
+            if doubles_inline:
+                places = np.repeat(places, 1 + statistics.is_inline(places))
             self._places.append(places)
             self._idfs.append(idf)
             self._query.append((1 + log(term.count)) * idf * term.weight / term.count)
@@ -37,7 +37,7 @@ class WordRsv:
 
     def _squared_norms(self, spans: Spans) -> Floats:
         """Exact for a fragment. Any other span gets its share, by words, of the fragments that it overlaps."""
-        fragments, norms = self._structure.fragments, self._structure.squared_norms
+        fragments, norms = self._statistics.fragments, self._statistics.squared_norms
         first = fragments.starts.searchsorted(spans[:, 0], "right") - 1
         last = fragments.starts.searchsorted(spans[:, 1]) - 1
 

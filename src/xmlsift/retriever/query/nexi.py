@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeAlias
 
 from xmlsift.errors import UsageError
-from xmlsift.retriever.query.syntax import parse_hints
+from xmlsift.retriever.query.syntax import Syntax, parse_hints
 from xmlsift.retriever.query.tree import Node
 
 NodeTest: TypeAlias = tuple[str, ...]  # names; ("*",); or one name that starts with @
@@ -43,6 +43,14 @@ class Step(NamedTuple):
 
 _NAME = r"(?:[\w.-]+:)?[^\W\d][\w.-]*"
 _DEEPEST = 50
+_LOOKS_LIKE_NEXI = re.compile(r"\s*(?://(?:\*|@?[^\W\d][\w.-]*+|\([\w|. -]*\)))+\s*(?:\[|\Z)")
+
+
+def is_nexi_path(text: str, syntax: Syntax) -> bool:
+    """NEXI without a path is a list of terms."""
+    if not text.lstrip().startswith("/"):
+        return False
+    return syntax is Syntax.NEXI or (syntax is Syntax.QUERY and _LOOKS_LIKE_NEXI.match(text) is not None)
 
 
 def parse_nexi(text: str) -> list[Step]:

@@ -12,7 +12,16 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from xmlsift.errors import UsageError
+from xmlsift.options import Choice
 from xmlsift.retriever.query.tree import Boost, Fuzzy, Group, Loose, Node, Phrase, Prefix, Within, words_of
+
+
+class Syntax(Choice):
+    QUERY = "query"
+    PLAIN = "plain"
+    NEXI = "nexi"
+    INEX = "inex"
+
 
 _QUOTES = '"“”„'
 _OPERATOR = re.compile(f"[{_QUOTES}():*~^]|(?:^|\\s)[+-]|AND|OR|NOT")
@@ -27,6 +36,12 @@ _TOKEN = re.compile(
 )
 _FUZZY = re.compile(r"(.*\w)~(\d?)")
 _DEEPEST = 50
+
+
+def parse(text: str, syntax: Syntax, has_tag: Callable[[str], bool]) -> Node:
+    if syntax is Syntax.QUERY:
+        return parse_query(text, has_tag)
+    return Loose(words_of(text)) if syntax is Syntax.PLAIN else parse_hints(text)
 
 
 def parse_hints(text: str) -> Node:

@@ -1,10 +1,11 @@
 """Results. A hit works its fields out when asked, so that ranking alone reads no document."""
 
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from functools import wraps
 from itertools import count, repeat
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar, overload
 
 import numpy as np
 
@@ -17,8 +18,10 @@ from xmlsift.retriever.request import Request
 from xmlsift.retriever.results.headings import heading_trail, nearest_anchor, title_of
 from xmlsift.retriever.results.locating import Extent, Highlights, Locator
 from xmlsift.retriever.results.snippets import snippet
+from xmlsift.store.places import doc_of, place_of
 from xmlsift.store.segment import Ints
 from xmlsift.store.snapshot import Snapshot
+from xmlsift.text.analysis import Text
 
 if TYPE_CHECKING:
     import pandas
@@ -55,6 +58,12 @@ def blames_damage(method: Method) -> Method:
     return guarded  # type: ignore[return-value]
 
 
+class MarkedDocument(NamedTuple):
+    text: Text
+    readable: str
+    highlights: Highlights
+
+
 class Hit:
     """An element or passage. `offset` and `length` count characters in the concatenation of all text nodes."""
 
@@ -62,7 +71,7 @@ class Hit:
 
     def __init__(self, hits: "Hits", rank: int, score: float, span: list[int]) -> None:
         self.rank, self.score = rank, score
-        self._hits, self._span, self._number = hits, span, span[0] >> 32
+        self._hits, self._span, self._number = hits, span, doc_of(span[0])
         self._extent: Extent | None = None
         self._readable: tuple[str, Highlights] | None = None
 
@@ -122,7 +131,7 @@ class Hit:
     @blames_damage
     def words(self) -> range:
         """The positions of its words in its document."""
-        start, end = (place - (self._number << 32) for place in self._span[:2])
+        start, end = (place - place_of(self._number) for place in self._span[:2])
         return range(start, min(end, len(self._hits.locator.text(self._number).tokens)))
 
     @property
@@ -184,7 +193,7 @@ class Hits(Sequence[Hit]):
 
     def __init__(self, request: Request, model: Model, spans: Spans, scores: Floats) -> None:
         self.request, self.model, self.spans, self.scores = request, model, spans, scores
-        self.snapshot, self.locator = request.structure.snapshot, Locator(request)
+        self.snapshot, self.locator = request.searchable.snapshot, Locator(request)
 
     def __len__(self) -> int:
         return len(self.scores)
@@ -208,6 +217,26 @@ class Hits(Sequence[Hit]):
     def __repr__(self) -> str:
         return repr(list(self))
 
+    def taking(self, rows: Ints | slice) -> Self:
+        """These of the hits, in this order."""
+        taken = copy(self)
+        taken.spans, taken.scores = self.spans[rows], self.scores[rows]
+        return taken
+
+    def rescored(self, scores: Floats) -> Self:
+        """The hits in the order of new scores. Ties keep their order."""
+        order = np.argsort(-scores, kind="stable")
+        hits = self.taking(order)
+        hits.scores = scores[order]
+        return hits
+
+    @blames_damage
+    def marked(self, doc: str) -> MarkedDocument:
+        """Any document, with the query's matches in it."""
+        number = self.snapshot.number_of(doc)
+        text = self.locator.text(number)
+        return MarkedDocument(text, *self.locator.render(number, 0, text.document.length))
+
     @property
     def expansion(self) -> list[tuple[str, float]]:
         """The terms that `expand` added, with their weights."""
@@ -226,12 +255,12 @@ class Hits(Sequence[Hit]):
 
     @blames_damage
     def docs(self) -> list[str]:
-        return list(map(self.snapshot.doc_id, (self.spans[:, 0] >> 32).tolist()))
+        return list(map(self.snapshot.doc_id, doc_of(self.spans[:, 0]).tolist()))
 
     @blames_damage
     def extents(self, elements: bool = False) -> Ints:
         """Two rows, of offsets and of lengths: the hits' own, or those of the elements at their paths."""
-        docs, locator = self.spans[:, 0] >> 32, self.locator
+        docs, locator = doc_of(self.spans[:, 0]), self.locator
         if self.request.candidates.kind is Kind.UNIT:
             rows = list(map(self.snapshot.units.extent, docs.tolist(), self.spans[:, 2].tolist()))
             return np.array(rows, np.int64).reshape(-1, 2).T

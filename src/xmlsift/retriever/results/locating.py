@@ -6,9 +6,10 @@ import numpy as np
 
 from xmlsift.retriever.match.candidates import Kind
 from xmlsift.retriever.match.nexi_paths import element_at
-from xmlsift.retriever.match.spans import POSITION, occurrences
+from xmlsift.retriever.match.spans import occurrences
 from xmlsift.retriever.request import Request
 from xmlsift.retriever.results.passages import passage_extent
+from xmlsift.store.places import doc_of, position_of
 from xmlsift.text.analysis import Text
 
 Highlights = list[tuple[int, int]]
@@ -29,7 +30,7 @@ class Locator:
     """Serves one query's hits. Most are found in the index's tables; only the rest cost a read of the document."""
 
     def __init__(self, request: Request) -> None:
-        self._request, self._snapshot = request, request.structure.snapshot
+        self._request, self._snapshot = request, request.searchable.snapshot
         self._texts: dict[int, Text] = {}
         self._read: dict[tuple[int, int, int], Extent] = {}
 
@@ -38,27 +39,27 @@ class Locator:
         if text is None:
             if len(self._texts) >= _TEXTS_KEPT:
                 self._texts = {}
-            text = self._texts[doc] = self._request.structure.text(doc)
+            text = self._texts[doc] = self._request.searchable.texts.text(doc)
         return text
 
     def extent(self, start: int, end: int, ref: int) -> Extent:
-        doc, kind, units = start >> 32, self._request.candidates.kind, self._snapshot.units
+        doc, kind, units = doc_of(start), self._request.candidates.kind, self._snapshot.units
         if kind is Kind.UNIT:
             return *units.extent(doc, ref), ref, None
         if kind is Kind.FRAGMENT:
             _, offset, length, unit = self._snapshot.segment_of(doc)[0].fragments.row(ref)
             return offset, length, unit, None
-        if kind is Kind.TAGGED and (unit := units.find(doc, start & POSITION, end & POSITION, ref)) >= 0:
+        if kind is Kind.TAGGED and (unit := units.find(doc, position_of(start), position_of(end), ref)) >= 0:
             return *units.extent(doc, unit), unit, None
         if (start, end, ref) not in self._read:
             self._read[start, end, ref] = self._extent_from_text(start, end, ref)
         return self._read[start, end, ref]
 
     def _extent_from_text(self, start: int, end: int, ref: int) -> Extent:
-        text, is_passage = self.text(start >> 32), self._request.candidates.kind is Kind.PASSAGE
+        text, is_passage = self.text(doc_of(start)), self._request.candidates.kind is Kind.PASSAGE
         document = text.document
         if is_passage:
-            first, last = passage_extent(text, start & POSITION, end & POSITION)
+            first, last = passage_extent(text, position_of(start), position_of(end))
         element = document.around(first, last) if is_passage else element_at(document, start, end, ref)
         row = document.elements[element]
         whole = Element(int(row["start"]), int(row["end"] - row["start"]), document.path(element))
@@ -72,9 +73,9 @@ class Locator:
         if not found:
             return readable, []
         firsts, lasts = map(np.concatenate, zip(*found, strict=True))
-        here = firsts >> 32 == doc
-        lows = text.tokens["start"][firsts[here] & POSITION]
-        highs = text.tokens["end"][lasts[here] & POSITION]
+        here = doc_of(firsts) == doc
+        lows = text.tokens["start"][position_of(firsts[here])]
+        highs = text.tokens["end"][position_of(lasts[here])]
         inside = (lows >= start) & (lows < end)
         lows, highs = places[lows[inside] - start], places[np.minimum(highs[inside], end) - 1 - start] + 1
         merged: Highlights = []

@@ -24,14 +24,18 @@ cdef inline int bit_length(uint64_t value) noexcept:
     return length
 
 
+cdef enum:
+    MAX_COLUMNS = 8
+
+
 cdef class Table:
     cdef const uint8_t[::1] memory
     cdef const uint8_t* data
     cdef readonly int64_t count
     cdef readonly int columns
     cdef int row_bits
-    cdef int[8] widths
-    cdef int[8] shifts
+    cdef int[MAX_COLUMNS] widths
+    cdef int[MAX_COLUMNS] shifts
     cdef int check(self, int64_t first, int64_t stop) except -1
 
 

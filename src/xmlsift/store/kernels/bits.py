@@ -14,7 +14,9 @@ WIDEST = cy.declare(cy.int, 56)
 def pack_table(rows: np.ndarray) -> Buffer:
     values: cy.const[int64_t][:, ::1] = np.ascontiguousarray(rows, np.int64)
     count: int64_t = values.shape[0]
-    widths = cy.declare(cy.int[8], [0, 0, 0, 0, 0, 0, 0, 0])
+    if values.shape[1] > MAX_COLUMNS:
+        raise ValueError(f"a table has at most {MAX_COLUMNS} columns")
+    widths = cy.declare(cy.int[MAX_COLUMNS])
     row_bits: int64_t = 0
     for column in range(values.shape[1]):
         union: uint64_t = 0
@@ -46,7 +48,7 @@ class Table:
             raise DamagedIndexError
         self.data = cy.address(self.memory[HEADER])
         memcpy(cy.address(self.count), cy.address(self.memory[0]), 8)
-        for column in range(8):
+        for column in range(MAX_COLUMNS):
             self.columns += self.memory[8 + column] > 0
             self.widths[column], self.shifts[column] = max(self.memory[8 + column] - 1, 0), self.row_bits
             self.row_bits += self.widths[column]
@@ -68,6 +70,8 @@ class Table:
         """The column's values in the given rows, or in all."""
         result = np.arange(self.count, dtype=np.int64) if rows is None else np.array(rows, np.int64)
         values: int64_t[::1] = result
+        if not 0 <= column < MAX_COLUMNS:
+            raise IndexError(f"a table has at most {MAX_COLUMNS} columns")
         for i in range(values.shape[0]):
             self.check(values[i], values[i] + 1)
             values[i] = cell(self, values[i], column)

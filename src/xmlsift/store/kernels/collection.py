@@ -1,13 +1,10 @@
 # ruff: noqa: F821 (structs and C types come from collection.pxd)
-"""All segments as one collection. Documents are numbered through the segments; deleted ones are never seen.
-
-A *place* is a document's number shifted left by 32 bits, plus a word's position in it.
-A *span* is a row of three: the place of its first word, the place after its last, and a reference.
-"""
+"""All segments as one collection. Documents are numbered through the segments; deleted ones are never seen."""
 
 import cython as cy
 import numpy as np
 from cython.cimports.libc.string import memcpy
+from cython.cimports.xmlsift.store.kernels.places import place_of
 
 from xmlsift.errors import DamagedIndexError
 
@@ -75,7 +72,7 @@ class Postings:
                 self.read_positions(row, positions)
                 out = cy.cast(cy.pointer[int64_t], result.extend(8 * count))
                 for j in range(count):
-                    out[j] = cy.cast(int64_t, self.doc_numbers[row]) << 32 | positions[j]
+                    out[j] = place_of(self.doc_numbers[row], positions[j])
         return np.frombuffer(result, np.int64)
 
 

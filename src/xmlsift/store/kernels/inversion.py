@@ -10,12 +10,16 @@ import numpy as np
 from cython.cimports.libc.stdint import int64_t, uint8_t, uint32_t, uint64_t
 from cython.cimports.xmlsift.kernels.buffers import Buffer
 from cython.cimports.xmlsift.store.kernels.bits import bit_length, write_bits
+from cython.cimports.xmlsift.store.kernels.places import place_of
 
 from xmlsift.text import marks as word_marks
 
 ZONE_SHIFT = cy.declare(cy.int, word_marks.ZONE_SHIFT)
 INLINE = cy.declare(cy.int, word_marks.INLINE)
-MAX_DOCUMENTS = 1 << 24
+# An occurrence is a place followed by the word's marks, in 64 bits.
+MARK_BITS = cy.declare(cy.int, 8)
+DOC_SHIFT = cy.declare(cy.int, 40)
+MAX_DOCUMENTS = 1 << 64 - DOC_SHIFT
 
 
 def invert(
@@ -28,12 +32,12 @@ def invert(
     """The postings, and each term's first bit and number of documents."""
     counts: int64_t[::1] = term_counts
     cursors: int64_t[::1] = np.cumsum(term_counts) - term_counts
-    # Sorted by term: the document in 24 bits, the position in 32, the marks in 8.
+    # Sorted by term.
     occurrences: uint64_t[::1] = np.empty(terms.shape[0] + 1, np.uint64)
     for doc in range(word_starts.shape[0] - 1):
         for at in range(word_starts[doc], word_starts[doc + 1]):
-            place: uint64_t = cy.cast(uint64_t, doc) << 32 | (at - word_starts[doc])
-            occurrences[cursors[terms[at]]] = place << 8 | marks[at]
+            place: uint64_t = place_of(doc, at - word_starts[doc])
+            occurrences[cursors[terms[at]]] = place << MARK_BITS | marks[at]
             cursors[terms[at]] += 1
 
     first_bits, frequencies = np.empty_like(term_counts), np.empty_like(term_counts)
@@ -49,8 +53,8 @@ def invert(
         stream.reserve(24 * frequency[term] + 4 * counts[term] + 24)
         bit = write_records(stream.data, bit, records, frequency[term])
         for i in range(counts[term]):
-            write_bits(stream.data, bit, cy.cast(uint32_t, own[i] >> 8))
-            bit += position_bits[own[i] >> 40]
+            write_bits(stream.data, bit, cy.cast(uint32_t, own[i] >> MARK_BITS))
+            bit += position_bits[own[i] >> DOC_SHIFT]
         stream.size = (bit + 7) // 8
     stream.zeros(8)
     return stream, first_bits, frequencies
@@ -62,11 +66,11 @@ def count_by_document(occurrences: cy.pointer[uint64_t], count: int64_t, records
     previous: int64_t = 0
     at: int64_t = 0
     while at < count:
-        doc: uint64_t = occurrences[at] >> 40
+        doc: uint64_t = occurrences[at] >> DOC_SHIFT
         first: int64_t = at
         record: cy.pointer[uint32_t] = cy.address(records[documents, 0])
         record[1] = record[2] = record[3] = record[4] = record[5] = 0
-        while at < count and occurrences[at] >> 40 == doc:
+        while at < count and occurrences[at] >> DOC_SHIFT == doc:
             record[1 + (occurrences[at] >> ZONE_SHIFT & 3)] += 1
             record[5] += occurrences[at] & INLINE != 0
             at += 1

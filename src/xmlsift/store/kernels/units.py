@@ -6,6 +6,7 @@ from cython.cimports.libc.stdint import int64_t, uint8_t
 from cython.cimports.xmlsift.kernels.buffers import Buffer
 from cython.cimports.xmlsift.store.kernels.bits import Table, cell
 from cython.cimports.xmlsift.store.kernels.collection import Collection
+from cython.cimports.xmlsift.store.kernels.places import SPAN_BYTES, place_of
 from cython.cimports.xmlsift.store.kernels.postings import SegmentReader
 
 from xmlsift.errors import DamagedIndexError
@@ -67,8 +68,8 @@ class Units:
         rows = cy.declare(Rows)
         for i in range(docs.shape[0]):
             table: Table = self.table_of(docs[i], 0, cy.address(rows))
-            root, start = rows.root, docs[i] << 32
-            span = cy.cast(cy.pointer[int64_t], spans.reserve(24 * (rows.end - root)))
+            root, start = rows.root, place_of(docs[i], 0)
+            span = cy.cast(cy.pointer[int64_t], spans.reserve(SPAN_BYTES * (rows.end - root)))
             for row in range(root, root + 1 if roots_only else rows.end):
                 first, words = cy.cast(cy.uint, cell(table, row, FIRST)), cell(table, row, WORDS)
                 is_wanted: cy.bint = cell(table, row, SCORABLE) | ((row == root) & (roots_only | by_depth))
@@ -78,7 +79,7 @@ class Units:
                 span[2] = depth_of(table, row, root) if by_depth else row - root
                 span += 3 if is_wanted and words else 0
             spans.size = cy.cast(cy.pointer[uint8_t], span) - spans.data
-        return np.ndarray((spans.size // 24, 3), np.int64, spans)
+        return np.ndarray((spans.size // SPAN_BYTES, 3), np.int64, spans)
 
     def extent(self, doc: int64_t, unit: int64_t) -> tuple[int, int]:
         """The unit's offset and length."""

@@ -5,6 +5,7 @@ import numpy as np
 from cython.cimports.libc.stdint import int64_t
 from cython.cimports.xmlsift.kernels.buffers import Buffer
 from cython.cimports.xmlsift.store.kernels.collection import Collection
+from cython.cimports.xmlsift.store.kernels.places import SPAN_BYTES, place_of
 from cython.cimports.xmlsift.store.kernels.postings import Marks, marks_at
 
 from xmlsift.text import marks as word_marks
@@ -23,7 +24,7 @@ def passages(collection: Collection, docs: cy.const[int64_t][:], shortest: cy.in
         for at in range(1, marks.length + 1):
             mark: cy.int = marks_at(marks, at) if at < marks.length else BLOCK
             if mark & BLOCK or (mark & SENTENCE and at - start >= shortest) or at - start >= longest:
-                span = cy.cast(cy.pointer[int64_t], spans.extend(24))
-                span[0], span[1], span[2] = (docs[i] << 32) + start, (docs[i] << 32) + at, 0
+                span = cy.cast(cy.pointer[int64_t], spans.extend(SPAN_BYTES))
+                span[0], span[1], span[2] = place_of(docs[i], start), place_of(docs[i], at), 0
                 start = at
     return np.frombuffer(spans, np.int64).reshape(-1, 3)

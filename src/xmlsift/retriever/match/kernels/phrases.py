@@ -6,6 +6,7 @@ from cython.cimports.libc.stdint import int64_t
 from cython.cimports.libc.string import memset
 from cython.cimports.xmlsift.kernels.buffers import Buffer
 from cython.cimports.xmlsift.store.kernels.collection import Collection, Postings
+from cython.cimports.xmlsift.store.kernels.places import doc_of, place_of, position_of
 from cython.cimports.xmlsift.store.kernels.postings import Marks, marks_at
 
 from xmlsift.errors import DamagedIndexError
@@ -38,11 +39,11 @@ class Matches(Postings):
         row: cy.int = -1
         count: cy.Py_ssize_t = 0
         for i in range(first.shape[0]):
-            doc: int64_t = first[i] >> 32
-            if i == 0 or doc != first[i - 1] >> 32:
+            doc: int64_t = doc_of(first[i])
+            if i == 0 or doc != doc_of(first[i - 1]):
                 collection.marks_of(doc, cy.address(marks))
-            start: int64_t = first[i] - (doc << 32)
-            at: int64_t = last[i] - (doc << 32)
+            start: int64_t = position_of(first[i])
+            at: int64_t = last[i] - place_of(doc, 0)
             if not start <= at < marks.length or (row >= 0 and doc < self.doc_numbers[row]):
                 raise DamagedIndexError
             while at > start and not marks_at(marks, at) & BLOCK:
@@ -110,6 +111,6 @@ def exact_phrase(collection: Collection, words: list) -> Matches:
                 break
         out = cy.cast(cy.pointer[int64_t], found.extend(8 * count))
         for i in range(count):
-            out[i] = (doc << 32) + starts[i] - lead
+            out[i] = place_of(doc, starts[i] - lead)
     firsts = np.frombuffer(found, np.int64)
     return Matches(collection, firsts, firsts + (len(words) - 1))

@@ -5,6 +5,7 @@ import cython as cy
 from cython.cimports.xmlsift.kernels.buffers import Buffer
 from cython.cimports.xmlsift.retriever.models.kernels.collector import Collector
 from cython.cimports.xmlsift.store.kernels.collection import Collection, Postings
+from cython.cimports.xmlsift.store.kernels.places import place_of
 
 # Added to every score, so that a document with a term is told from one without whatever the weights.
 MATCHED = cy.declare(cy.double, 1e-200)
@@ -43,7 +44,7 @@ def collect_articles(
     threshold: cy.double = lowest
     for doc in range(documents):
         if scores[doc] >= threshold and collection.ranks[doc] >= 0 and (not is_filtered or allowed[doc]):
-            collector.offer(scores[doc], doc << 32, doc + 1 << 32, 0)
+            collector.offer(scores[doc], place_of(doc, 0), place_of(doc + 1, 0), 0)
             threshold = max(lowest, collector.threshold)
 
 

@@ -1,6 +1,7 @@
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from xmlsift.kernels.buffers cimport Buffer
+from xmlsift.kernels.overlap cimport Taken
 
 
 cdef struct Scored:
@@ -20,8 +21,10 @@ cdef class Collector:
     cdef bint overlap
     cdef readonly double threshold
     cdef Buffer waiting
+    cdef Taken taken
     cdef int offer(self, double score, int64_t start, int64_t end, int64_t ref) except -1
     cdef int _keep(self, Scored* hit) except -1
     cdef int propose(self, double score, const int64_t* span) except -1
-    cdef int choose(self, double cap) except -1
+    cdef int choose(self, bint capped, double cap) except -1
     cdef Buffer order(self)
+    cdef int64_t _sort_rest(self, Scored* hits, int64_t count, double scale) noexcept

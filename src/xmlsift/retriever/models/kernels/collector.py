@@ -3,12 +3,15 @@
 
 import cython as cy
 import numpy as np
+from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdlib import qsort
 from cython.cimports.libc.string import memcpy
+from cython.cimports.xmlsift.store.kernels.places import SPAN_BYTES, doc_of
 
 from xmlsift.errors import DamagedIndexError
 
 new_array = cy.declare(object, np.ndarray)
+SIGN = cy.declare(uint32_t, 1 << 31)
 INTEGERS = cy.declare(object, np.dtype(np.int64))
 FLOATS = cy.declare(object, np.dtype(np.float64))
 
@@ -17,9 +20,11 @@ FLOATS = cy.declare(object, np.dtype(np.float64))
 @cy.inline
 @cy.exceptval(check=False)
 def key_of(score: cy.float, rank: cy.int) -> uint64_t:
-    """Scores are never negative, so their bits sort as they do."""
+    """A float's bits sort as it does once the sign is flipped, and for a negative one all the others too."""
     bits: uint32_t = 0
+    score += 0  # makes -0 equal to 0
     memcpy(cy.address(bits), cy.address(score), 4)
+    bits = ~bits if bits & SIGN else bits | SIGN
     return cy.cast(uint64_t, bits) << 32 | ~cy.cast(uint32_t, rank)
 
 
@@ -28,6 +33,7 @@ def key_of(score: cy.float, rank: cy.int) -> uint64_t:
 @cy.exceptval(check=False)
 def score_of(key: uint64_t) -> cy.float:
     bits: uint32_t = key >> 32
+    bits = bits & ~SIGN if bits & SIGN else ~bits
     score: cy.float = 0
     memcpy(cy.address(score), cy.address(bits), 4)
     return score
@@ -73,11 +79,12 @@ class Collector:
     def __init__(self, ranks: np.ndarray, k: int64_t, per_doc: int64_t = 0, overlap: cy.bint = False) -> None:
         self.ranks, self.k, self.per_doc, self.overlap = ranks, k, min(per_doc or k, k), overlap
         self.memory, self.waiting = Buffer.__new__(Buffer), Buffer.__new__(Buffer)
+        self.taken, self.threshold = Taken.__new__(Taken), -INFINITY
 
     def offer(self, score, start, end, ref):
-        if not 0 <= start >> 32 < self.ranks.shape[0]:
+        if not 0 <= doc_of(start) < self.ranks.shape[0]:
             raise DamagedIndexError
-        hit: Scored = Scored(key_of(score if score > 0 else 0, self.ranks[start >> 32]), start, end, ref)
+        hit: Scored = Scored(key_of(score, self.ranks[doc_of(start)]), start, end, ref)
         return self._keep(cy.address(hit))
 
     def _keep(self, hit):
@@ -92,69 +99,70 @@ class Collector:
         elif is_better(hit, self.best):
             sift_down(self.best, self.k, 0, hit[0])
         # A little lower, since a score may round up to a tie.
-        self.threshold = score_of(self.best.key) * (1 - 1e-6)
+        self.threshold = score_of(self.best.key) - abs(score_of(self.best.key)) * 1e-6
         return 0
 
     def propose(self, score, span):
         """Adds a candidate from the document at hand."""
         hit = cy.cast(cy.pointer[Scored], self.waiting.extend(cy.sizeof(Scored)))
-        hit[0] = Scored(key_of(score if score > 0 else 0, 0), span[0], span[1], span[2])
+        hit[0] = Scored(key_of(score, 0), span[0], span[1], span[2])
         return 0
 
-    def choose(self, cap):
+    def choose(self, capped, cap):
         """Offers the document's candidates, best first, each unless it overlaps a better one.
 
-        A `cap` that is not negative scales their scores so that the best has that one.
+        If `capped`, their scores are scaled so that the best has `cap`.
         """
         hits = cy.cast(cy.pointer[Scored], self.waiting.data)
         count: int64_t = self.waiting.size // cy.sizeof(Scored)
-        self.waiting.size = 0
+        self.waiting.size = self.taken.count = 0
+        if not count:
+            return 0
+        for i in range(1, count):
+            if is_better(hits + i, hits):
+                hits[0], hits[i] = hits[i], hits[0]
         scale: cy.double = 1
-        is_sorted: cy.bint = False
-        for taken in range(min(self.per_doc, count)):
-            # Picking the best each time is quickest while few are taken, as when one rules out most others.
-            if taken == 8:
-                qsort(hits, count, cy.sizeof(Scored), best_first)
-                is_sorted = True
-            best: int64_t = 0
-            for i in range(1, 0 if is_sorted else count):
-                if is_better(hits + i, hits + best):
-                    best = i
-            hit: Scored = hits[best]
-            score: cy.double = score_of(hit.key)
-            if taken == 0 and cap >= 0:
-                scale = cap / score if score else 0
-            if score * scale < self.threshold:
-                break
-            self.offer(score * scale, hit.start, hit.end, hit.ref)
-            left: int64_t = 0
-            for i in range(count):
-                hits[left] = hits[i]
-                left += i != best and (self.overlap or hits[i].end <= hit.start or hits[i].start >= hit.end)
-            count = left
-            if not count:
-                break
+        if capped:
+            scale = cap / score_of(hits.key) if score_of(hits.key) else 0
+        offered: int64_t = 0
+        at: int64_t = 0
+        while at < count and offered < self.per_doc and score_of(hits[at].key) * scale >= self.threshold:
+            if self.overlap or self.taken.take(hits[at].start, hits[at].end):
+                self.offer(score_of(hits[at].key) * scale, hits[at].start, hits[at].end, hits[at].ref)
+                offered += 1
+            if at == 0 and self.per_doc > 1:
+                count = 1 + self._sort_rest(hits + 1, count - 1, scale)
+            at += 1
         return 0
+
+    def _sort_rest(self, hits, count, scale):
+        """The best hit rules out most others, so only those that are left are sorted. Returns their number."""
+        left: int64_t = 0
+        for i in range(count):
+            hits[left] = hits[i]
+            left += score_of(hits[i].key) * scale >= self.threshold and self.taken.is_free(hits[i].start, hits[i].end)
+        qsort(hits, left, cy.sizeof(Scored), best_first)
+        return left
 
     def offer_spans(self, spans: cy.const[int64_t][:, ::1], scores: cy.const[cy.double][::1]) -> None:
         """The spans of one document must be together."""
         for i in range(spans.shape[0]):
             if scores[i] >= self.threshold:
                 self.propose(scores[i], cy.address(spans[i, 0]))
-            if i + 1 == spans.shape[0] or spans[i + 1, 0] >> 32 != spans[i, 0] >> 32:
-                self.choose(-1)
+            if i + 1 == spans.shape[0] or doc_of(spans[i + 1, 0]) != doc_of(spans[i, 0]):
+                self.choose(False, 0)
 
     def ranked(self) -> tuple[np.ndarray, np.ndarray]:
         """The spans, best first, and their scores."""
         count: int64_t = self.count
         rows: Buffer = Buffer.__new__(Buffer)
-        spans = cy.cast(cy.pointer[int64_t], rows.extend(32 * count))
+        spans = cy.cast(cy.pointer[int64_t], rows.extend((SPAN_BYTES + cy.sizeof(cy.double)) * count))
         scores = cy.cast(cy.p_double, spans + 3 * count)
         order: Buffer = self.order()
         for i in range(count):
             hit: cy.pointer[Scored] = self.best + cy.cast(cy.p_int, order.data)[i]
             spans[3 * i], spans[3 * i + 1], spans[3 * i + 2], scores[i] = hit.start, hit.end, hit.ref, score_of(hit.key)
-        return new_array((count, 3), INTEGERS, rows), new_array(count, FLOATS, rows, 24 * count)
+        return new_array((count, 3), INTEGERS, rows), new_array(count, FLOATS, rows, SPAN_BYTES * count)
 
     def order(self):
         """The rows of `best`, best first. numpy sorts many of them by key; the rest is done by insertion."""

@@ -7,6 +7,7 @@ from cython.cimports.xmlsift.kernels.buffers import Buffer
 from cython.cimports.xmlsift.retriever.models.kernels.bm25 import Weights, saturation
 from cython.cimports.xmlsift.retriever.models.kernels.collector import Collector
 from cython.cimports.xmlsift.store.kernels.collection import Collection, Postings
+from cython.cimports.xmlsift.store.kernels.places import doc_of, place_of, position_of
 from cython.cimports.xmlsift.store.kernels.postings import Marks, marks_at
 
 from xmlsift.documents import roles
@@ -15,6 +16,8 @@ from xmlsift.text import marks as word_marks
 SENTENCE = cy.declare(cy.int, word_marks.SENTENCE)
 ZONE_SHIFT = cy.declare(cy.int, word_marks.ZONE_SHIFT)
 MINOR_ZONE = cy.declare(cy.int, roles.MINOR_ZONE)
+
+TERM_BITS = cy.declare(cy.int, 32)
 
 # Features are the terms and then the pairs.
 Feature = cy.struct(
@@ -33,11 +36,31 @@ Link = cy.struct(feature=cy.int, next=cy.int)
 
 @cy.final
 @cy.cclass
-class ScoreFormula:
-    """How a span's score is made. The fields are explained in retriever/options.py."""
+class Features:
+    """What a query is scored on. A pair is its two terms, its weight, and whether it may occur in either order."""
 
-    weights: Weights
-    mean_length: cy.double
+    terms: list
+    article_weights: list
+    span_weights: list
+    pairs: list
+    window: cy.int
+
+    def __init__(
+        self, terms: list, article_weights: list, span_weights: list, pairs: list | None = None, window: cy.int = 0
+    ) -> None:
+        self.terms, self.article_weights, self.span_weights = terms, article_weights, span_weights
+        self.pairs, self.window = pairs or [], window
+
+
+@cy.final
+@cy.cclass
+class ScoreFormula:
+    """The BM25 of articles and of spans, each with its normal length. models/parameters.py explains the rest."""
+
+    article = cy.declare(Weights, visibility="readonly")
+    article_length: cy.double
+    span: Weights
+    span_length: cy.double
     context = cy.declare(cy.double, visibility="readonly")
     local_idf: cy.double
     min_words: cy.double
@@ -45,15 +68,18 @@ class ScoreFormula:
 
     def __init__(
         self,
-        weights: Weights,
-        mean_length: float,
+        *,
+        article: Weights,
+        article_length: float,
+        span: Weights,
+        span_length: float,
         context: float = 0,
         local_idf: float = 0,
         min_words: float = 1,
         minor: float = 1,
     ) -> None:
-        self.weights, self.mean_length, self.context, self.local_idf = (weights, mean_length, context, local_idf)
-        self.min_words, self.minor = min_words, minor
+        self.article, self.article_length, self.span, self.span_length = article, article_length, span, span_length
+        self.context, self.local_idf, self.min_words, self.minor = context, local_idf, min_words, minor
 
 
 @cy.final
@@ -65,8 +91,6 @@ class SpanScorer:
     terms: list
     term_count: cy.int
     feature_count: cy.int
-    article: Weights
-    mean_length: cy.double
     formula: ScoreFormula
     memory: Buffer
     features: cy.pointer[Feature]
@@ -86,30 +110,20 @@ class SpanScorer:
     is_matched: cy.bint
     matches_in_body: cy.bint
 
-    def __init__(
-        self,
-        collection: Collection,
-        terms: list,
-        weights: list,
-        hit_weights: list,
-        pairs: list,
-        window: cy.int,
-        article: Weights,
-        mean_length: cy.double,
-        formula: ScoreFormula,
-    ) -> None:
-        """A pair is its first term, its second, its weight, and whether it may occur in either order."""
-        self.collection, self.terms, self.article, self.formula = collection, terms, article, formula
-        self.term_count, self.feature_count, self.mean_length = (len(terms), len(terms) + len(pairs), mean_length)
+    def __init__(self, collection: Collection, query: Features, formula: ScoreFormula) -> None:
+        pairs: list = query.pairs
+        self.collection, self.terms, self.formula = collection, query.terms, formula
+        self.term_count, self.feature_count = len(query.terms), len(query.terms) + len(pairs)
         self.memory, self.links = Buffer.__new__(Buffer), Buffer.__new__(Buffer)
         self.scratch, self.found = Buffer.__new__(Buffer), Buffer.__new__(Buffer)
         size: int64_t = self.feature_count * (cy.sizeof(Feature) + 4) + 4 * self.term_count * self.term_count + 4
         self.features = cy.cast(cy.pointer[Feature], self.memory.zeros(size))
         self.touched = cy.cast(cy.p_int, self.features + self.feature_count)
         self.first_links = self.touched + self.feature_count + 1
-        self.window = window if pairs else -1
+        self.window = query.window if pairs else -1
         for number in range(self.term_count):
-            self.features[number].weight, self.features[number].hit_weight = (weights[number], hit_weights[number])
+            self.features[number].weight = query.article_weights[number]
+            self.features[number].hit_weight = query.span_weights[number]
         for number in range(self.term_count, self.feature_count):
             first, second, self.features[number].weight, any_order = pairs[number - self.term_count]
             self.features[number].hit_weight = self.features[number].weight
@@ -130,26 +144,26 @@ class SpanScorer:
         """The spans of one document must be together. If capped, its best gets just its article's word score."""
         at: cy.Py_ssize_t = 0
         while at < spans.shape[0]:
-            doc: int64_t = spans[at, 0] >> 32
+            doc: int64_t = doc_of(spans[at, 0])
             self.load(doc)
             base: cy.double = self.formula.context * self.article_score
             is_hopeless: cy.bint = not capped and base + self.ceiling() < collector.threshold
-            while is_hopeless and at < spans.shape[0] and spans[at, 0] >> 32 == doc:
+            while is_hopeless and at < spans.shape[0] and doc_of(spans[at, 0]) == doc:
                 at += 1
-            while at < spans.shape[0] and spans[at, 0] >> 32 == doc:
-                score: cy.double = self.span_score(spans[at, 0] - (doc << 32), spans[at, 1] - (doc << 32), None)
+            while at < spans.shape[0] and doc_of(spans[at, 0]) == doc:
+                score: cy.double = self.span_score(position_of(spans[at, 0]), spans[at, 1] - place_of(doc, 0), None)
                 score += base * self.share_of_article()
                 if (self.is_matched or unmatched_too) and (capped or score >= collector.threshold):
                     collector.propose(score, cy.address(spans[at, 0]))
                 at += 1
-            collector.choose(self.formula.context * self.word_score if capped else -1)
+            collector.choose(capped, self.formula.context * self.word_score)
 
     def explain(self, start: int64_t, end: int64_t) -> tuple[list[float], list[float]]:
         """What each feature adds through the article, and through the span itself."""
-        doc: int64_t = start >> 32
+        doc: int64_t = doc_of(start)
         self.load(doc)
         parts = [0.0] * self.feature_count
-        self.span_score(start - (doc << 32), end - (doc << 32), parts)
+        self.span_score(position_of(start), end - place_of(doc, 0), parts)
         share: cy.double = self.formula.context * self.share_of_article()
         return [share * self.features[number].article for number in range(self.feature_count)], parts
 
@@ -163,7 +177,7 @@ class SpanScorer:
     @cy.exceptval(check=False)
     def ceiling(self) -> cy.double:
         """No span of the document can add more than one of no length that holds all the matches."""
-        weights: Weights = self.formula.weights
+        weights: Weights = self.formula.span
         for at in range(self.match_count):
             self.features[self.matches[at].feature].tf += weights.zones[self.matches[at].zone]
         total: cy.double = 0
@@ -185,13 +199,11 @@ class SpanScorer:
         touched: cy.int = self.count_features(first, end)
         factor: cy.double = (1 - formula.context) * min(1.0, (end - start) / formula.min_words)
         factor *= formula.minor if self.is_minor else 1
-        relative_length: cy.double = (end - start) / formula.mean_length
+        relative_length: cy.double = (end - start) / formula.span_length
         total: cy.double = 0
         for i in range(touched):
             feature: cy.pointer[Feature] = self.features + self.touched[i]
-            part: cy.double = feature.local * saturation(
-                feature.tf, formula.weights.k1, formula.weights.b, relative_length
-            )
+            part: cy.double = feature.local * saturation(feature.tf, formula.span.k1, formula.span.b, relative_length)
             total += part
             feature.tf, feature.seen = 0, False
             if parts is not None:
@@ -214,7 +226,7 @@ class SpanScorer:
     @cy.exceptval(check=False)
     def count_features(self, at: cy.int, end: int64_t) -> cy.int:
         """Sets the tf of each feature that matches from `at` on, before `end`. Returns how many are in `touched`."""
-        weights: Weights = self.formula.weights
+        weights: Weights = self.formula.span
         touched: cy.int = 0
         is_minor: cy.bint = True
         while at < self.match_count and self.matches[at].position < end:
@@ -234,8 +246,8 @@ class SpanScorer:
         marks = cy.declare(Marks)
         self.collection.marks_of(doc, cy.address(marks))
         self.length = marks.length
-        article: Weights = self.article
-        relative_length: cy.double = marks.length / self.mean_length
+        article: Weights = self.formula.article
+        relative_length: cy.double = marks.length / self.formula.article_length
         self.scratch.size, self.word_score = 0, 0
         for number in range(self.feature_count):
             self.features[number].count, self.features[number].article = 0, 0
@@ -265,14 +277,14 @@ class SpanScorer:
                 feature.local = feature.hit_weight
                 if self.formula.local_idf:
                     # A term that is all over the document says little about where in it to look.
-                    stretches: cy.double = 1 + marks.length / self.formula.mean_length
+                    stretches: cy.double = 1 + marks.length / self.formula.span_length
                     rarity: cy.double = log(1 + stretches / feature.count) / log(1 + stretches)
                     feature.local *= pow(rarity, self.formula.local_idf)
         return 0
 
     @cy.cfunc
     def sort_positions(self) -> cy.pointer[uint64_t]:
-        """The terms' positions as one list of position << 32 | term: dealt into buckets, then tidied."""
+        """Each position and its term as one number, in order: dealt into buckets, then tidied."""
         count: int64_t = self.scratch.size // 4
         shift: cy.int = 0
         while self.length >> shift > 2 * count:
@@ -290,7 +302,7 @@ class SpanScorer:
             buckets[i] += buckets[i - 1]
         for term in range(self.term_count):
             for _ in range(self.features[term].count):
-                merged[buckets[positions[0] >> shift]] = cy.cast(uint64_t, positions[0]) << 32 | term
+                merged[buckets[positions[0] >> shift]] = cy.cast(uint64_t, positions[0]) << TERM_BITS | term
                 buckets[positions[0] >> shift] += 1
                 positions += 1
         for i in range(1, count):
@@ -313,7 +325,7 @@ class SpanScorer:
             if self.match_count + self.feature_count > room:
                 room = 2 * (count + self.match_count + self.feature_count)
                 self.matches = cy.cast(cy.pointer[Match], self.found.reserve(room * cy.sizeof(Match)))
-            position: cy.int = merged[i] >> 32
+            position: cy.int = merged[i] >> TERM_BITS
             term: cy.int = cy.cast(cy.int, merged[i])
             zone: cy.int = marks_at(marks, position) >> ZONE_SHIFT
             self.matches_in_body |= zone != MINOR_ZONE
@@ -321,8 +333,8 @@ class SpanScorer:
             self.match_count += 1
             before: int64_t = i - 1
             cleared: cy.int = position  # no sentence starts after here
-            while before >= 0 and position - cy.cast(cy.int, merged[before] >> 32) <= self.window:
-                earlier: cy.int = merged[before] >> 32
+            while before >= 0 and position - cy.cast(cy.int, merged[before] >> TERM_BITS) <= self.window:
+                earlier: cy.int = merged[before] >> TERM_BITS
                 number: cy.int = self.first_links[cy.cast(cy.int, merged[before]) * self.term_count + term]
                 while number and cleared > earlier and not marks_at(marks, cleared) & SENTENCE:
                     cleared -= 1
@@ -332,7 +344,7 @@ class SpanScorer:
                     if position > earlier and pair.seen != i + 1:
                         pair.seen = i + 1
                         pair.count += 1
-                        pair.tf += self.article.zones[zone]
+                        pair.tf += self.formula.article.zones[zone]
                         self.matches[self.match_count] = Match(position, link.feature, zone)
                         self.match_count += 1
                     number = link.next

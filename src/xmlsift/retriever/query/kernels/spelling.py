@@ -57,6 +57,8 @@ def within_edits(
 def edit_distance(one: Characters, length: cy.int, other: Characters, size: cy.int, most: cy.int) -> cy.int:
     """Insertions, deletions, substitutions, and swaps of neighbours; or any number above `most`."""
     table = cy.declare(cy.int[64][64])
+    if max(length, size) >= cy.sizeof(table[0]) // cy.sizeof(cy.int):
+        return most + 1
     for i in range(length + 1):
         nearest: cy.int = i
         for j in range(size + 1):

@@ -1,0 +1,5 @@
+"""Paths as users give them."""
+
+import os
+
+StrPath = str | os.PathLike[str]

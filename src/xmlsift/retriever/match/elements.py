@@ -1,0 +1,53 @@
+"""The collection's elements by tag. A tag's elements are loaded on first use."""
+
+from collections import defaultdict
+from functools import cached_property
+
+import numpy as np
+
+from xmlsift.retriever.match.spans import SortedSpans
+from xmlsift.store.snapshot import Snapshot
+
+_TAGS_KEPT = 128
+
+
+class TagIndex:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._loaded: dict[tuple[str, ...], SortedSpans] = {}
+
+    @cached_property
+    def _numbers(self) -> dict[str, list[tuple[int, int]]]:
+        """Each tag in lower case, with its segments and its number in each."""
+        tags = defaultdict(list)
+        for number, segment in enumerate(self._snapshot.segments):
+            for tag, name in enumerate(segment.tag_names):
+                tags[name.lower()].append((number, tag))
+        return dict(tags)
+
+    def __contains__(self, name: str) -> bool:
+        return name.lower() in self._numbers
+
+    def missing(self, name: str) -> str:
+        """The message for a tag that the index lacks."""
+        from difflib import get_close_matches
+
+        similar = get_close_matches(name.lower(), self._numbers, 3, 0.6)
+        return f"the index has no tag {name!r}" + (f". Did you mean {' or '.join(similar)}?" if similar else "")
+
+    def elements(self, *names: str) -> SortedSpans:
+        """The elements with any of these names ("*": all) that hold words. The reference is the depth."""
+        if (found := self._loaded.get(names)) is None:
+            if len(self._loaded) >= _TAGS_KEPT:
+                self._loaded = {}
+            found = self._loaded[names] = self._load(names)
+        return found
+
+    def _load(self, names: tuple[str, ...]) -> SortedSpans:
+        snapshot, parts = self._snapshot, [np.empty((0, 3), np.int64)]
+        for name in self._numbers if "*" in names else {name.lower() for name in names}:
+            for number, tag in self._numbers.get(name, ()):
+                parts.append(snapshot.renumbered(snapshot.segments[number].extents(tag), number))
+        spans = np.concatenate(parts)
+        is_sorted = (spans[1:, 0] >= spans[:-1, 0]).all()
+        return SortedSpans(spans if is_sorted else spans[spans[:, 0].argsort(kind="stable")])

@@ -1,0 +1,33 @@
+"""The parts of one snapshot that queries are matched against. They keep what they load, for later queries."""
+
+from functools import cached_property, lru_cache, partial
+
+import numpy as np
+
+from xmlsift.documents.sources.filenames import matches
+from xmlsift.retriever.match.elements import TagIndex
+from xmlsift.retriever.match.fragments import Fragments
+from xmlsift.retriever.match.spans import Mask
+from xmlsift.retriever.query.dictionary import Dictionary
+from xmlsift.store.catalog import Catalog
+from xmlsift.store.snapshot import Snapshot
+from xmlsift.store.texts import StoredTexts
+
+
+class Searchable:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.dictionary = Dictionary(snapshot)
+        self.tags = TagIndex(snapshot)
+        self.texts = StoredTexts(snapshot)
+        self.docs_in_files = lru_cache(1)(partial(_docs_in_files, snapshot.catalog))
+
+    @cached_property
+    def fragments(self) -> Fragments:
+        return Fragments(self.snapshot)
+
+
+def _docs_in_files(catalog: Catalog, pattern: str) -> Mask:
+    """Which documents come from files that match a glob."""
+    chosen = np.array([*(matches(path, [pattern]) for path in catalog.paths.all()), False])
+    return chosen[catalog.doc_files]

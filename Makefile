@@ -4,7 +4,7 @@ BIN = $(VENV)/bin
 KERNELS = $(shell find src -path '*/kernels/*' -name '*.p*[yd]')
 PIP = $(BIN)/python -m pip install --quiet
 
-.PHONY: demo test lint benchmark dist clean
+.PHONY: demo test test-oldest lint benchmark dist clean
 
 demo: $(VENV)/.installed
 	$(BIN)/search index src/xmlsift/sample/docs --index build/sample.index
@@ -12,6 +12,13 @@ demo: $(VENV)/.installed
 
 test: $(VENV)/.development
 	$(BIN)/python -m pytest -q
+
+# The same tests on the oldest version allowed of each dependency. The compiled kernels are those of $(VENV).
+test-oldest: $(VENV)/.installed
+	$(PYTHON) -m venv --without-pip build/oldest
+	$(PYTHON) .ci/oldest.py > build/oldest/requirements.txt
+	$(BIN)/python -m pip --python build/oldest install --quiet --requirement build/oldest/requirements.txt --group test
+	PYTHONPATH=$(CURDIR)/src build/oldest/bin/python -m pytest -q
 
 lint: $(VENV)/.development
 	$(BIN)/ruff check .

@@ -8,7 +8,8 @@ import sys
 import traceback
 
 import xmlsift
-from xmlsift.store.manifest import MANIFEST, read_manifest
+from xmlsift.paths import MANIFEST
+from xmlsift.store.manifest import read_manifest
 
 # Each is its own stem.
 WORDS = [first + vowel + last for last in "kpb" for vowel in "aou" for first in "zvjg"]

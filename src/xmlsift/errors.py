@@ -1,5 +1,7 @@
 """The errors that xmlsift raises on purpose. Each message names the cause in words meant for users."""
 
+import shlex
+
 
 class XmlsiftError(Exception):
     """The job could not be done. The `search` program prints the message and exits with status 1."""
@@ -32,3 +34,17 @@ class MissingExtraError(XmlsiftError):
     def __str__(self) -> str:
         feature, extra = self.args
         return f'{feature} needs the {extra} extra. In the xmlsift checkout, run: pip install ".[{extra}]"'
+
+
+class EmptiedError(XmlsiftError):
+    """An update would drop all that came from a path, which is far more often a slip than a wish."""
+
+    def __init__(self, path: str, documents: int, cause: str) -> None:
+        super().__init__(path, documents, cause)
+
+    def __str__(self) -> str:
+        path, documents, cause = self.args
+        return (
+            f"{path} gives no document now, but the index has {documents:,} from it. {cause} "
+            f"Nothing was changed. To drop them, run: search remove --path {shlex.quote(path)}"
+        )

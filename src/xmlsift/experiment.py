@@ -28,6 +28,7 @@ class Experiment:
     lost: tuple[int, list[Phrase]]
     settings: dict[str, Any]
     problems: list[str]  # documents and topics that were left out
+    files: set[str]  # that were read
 
 
 def run_experiment(
@@ -44,11 +45,13 @@ def run_experiment(
     queries, problems = read_topics(topics)
     queries = [topic for topic in queries if topic.id in judgments.topics] or queries
     runs: list[BatchRun] = []
-    indexes = {}
+    indexes, files = {}, set[str]()
     with TemporaryDirectory(prefix="xmlsift-", ignore_cleanup_errors=True) as folder:
         for name, duplicate in CONFIGURATIONS.items():
             announce(name)
-            problems += build([] if runs else [path], Path(folder), duplicate=duplicate, **options).failures
+            report = build([] if runs else [path], Path(folder), duplicate=duplicate, **options)
+            problems += report.failures
+            files |= report.files
             index = indexes[name] = Index.open(folder)
             variants = {name: None} if runs else {"words only": 0.0, name: None}
             for label, weight in variants.items():
@@ -63,4 +66,5 @@ def run_experiment(
             original.phrases_not_in(hybrid, examples),
             settings,
             problems + runs[0].problems,
+            files,
         )

@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from xmlsift.documents.parser import Parser
+from xmlsift.documents.settings import ReadSettings
 from xmlsift.errors import DamagedIndexError
 from xmlsift.store.columns import Blocks, BlockWriter, offsets_of, string_arrays
 from xmlsift.store.files import ArrayFile, Compressed, write_file
@@ -11,6 +13,7 @@ from xmlsift.store.kernels.inversion import invert
 from xmlsift.store.kernels.lists import read_lists, write_lists
 from xmlsift.store.kernels.postings import SegmentReader
 from xmlsift.store.kernels.strings import Strings
+from xmlsift.text.analysis import Vocabulary
 
 seeds = pytest.mark.parametrize("seed", range(20))
 
@@ -111,3 +114,16 @@ def test_blocks_give_back_each_piece_in_any_order(tmp_path, seed):
     blocks, starts = Blocks(stored(tmp_path, writer.arrays("b")), "b"), offsets_of(list(map(len, pieces)))
     order = rng.permutation(len(pieces))
     assert [blocks.read(starts[at], starts[at + 1]) for at in order] == [pieces[at] for at in order]
+
+
+def test_a_table_refuses_a_ninth_column():
+    with pytest.raises(ValueError, match="8 columns"):
+        pack_table(np.ones((2, 9), np.int64))
+
+
+def test_a_view_of_a_buffer_outlives_its_growth():
+    vocabulary, parser = Vocabulary(), Parser(ReadSettings())
+    vocabulary.analyze(parser.parse(b"<p>quince</p>"))
+    view = memoryview(vocabulary._tokenizer.words.keys)
+    vocabulary.analyze(parser.parse(b"<p>%b</p>" % b" ".join(b"w%d" % number for number in range(100_000))))
+    assert bytes(view)[1:] == b"quince\n"

@@ -155,5 +155,6 @@ def test_an_index_may_have_more_files_than_a_process_may_open_by_default(tmp_pat
         build(write_articles(tmp_path / "docs", 100), tmp_path / "index", memory=TINY_MEMORY)
         assert len(segments(tmp_path / "index")) > 50
         assert len(Index.open(tmp_path / "index").search("zak")) == 10
+        assert resource.getrlimit(resource.RLIMIT_NOFILE)[0] == 128
 
     assert exit_status(fork(limited)) == 0

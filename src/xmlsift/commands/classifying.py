@@ -23,6 +23,7 @@ from xmlsift.commands.graphs import (
 from xmlsift.commands.options import Json, with_options
 from xmlsift.documents.settings import ReadSettings
 from xmlsift.graph.settings import FOLDS, ClassifierSettings, Method, MiningSettings, Selection
+from xmlsift.output import check_output
 
 if TYPE_CHECKING:
     from xmlsift.graph.classification import Confusion
@@ -73,6 +74,7 @@ def train(
     """
     from xmlsift.graph.classification import train_classifier
 
+    check_output(output)
     classifier = train_classifier(folder, settings, reading=ReadSettings(language, record))
     classifier.save(output)
     print(printable(f"{output}: {len(classifier.labels)} classes: {', '.join(classifier.labels)}"))

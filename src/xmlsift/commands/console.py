@@ -1,5 +1,6 @@
 """Writing to the terminal: results on standard output, everything else on standard error."""
 
+import io
 import json
 import os
 import re
@@ -34,9 +35,16 @@ def warn(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
 
+def print_data(text: str, end: str = "\n") -> None:
+    """For programs to read, so in UTF-8 whatever the locale or the console would choose."""
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding != "utf-8":
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    print(text, end=end)
+
+
 def print_json(record: Mapping[str, Any]) -> None:
     line = json.dumps(record, ensure_ascii=False)
-    print(_UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", line))
+    print_data(_UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", line))
 
 
 def counted(number: int, noun: str) -> str:

@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
-from xmlsift.commands.console import print_json, printable, warn
+from xmlsift.commands.console import print_data, print_json, printable, warn
 from xmlsift.commands.options import DEFAULT_INDEX, IndexFolder, Json
-from xmlsift.errors import UsageError
 from xmlsift.eval import tables
 from xmlsift.eval.results import Evaluation
 from xmlsift.eval.scoring import evaluate
 from xmlsift.eval.settings import PairedTest, Settings, TableFormat
+from xmlsift.output import check_output
 from xmlsift.topics.choices import Task
 
 Format = Annotated[TableFormat, typer.Option("--format", help="How to print the table.")]
@@ -49,8 +49,8 @@ def eval(
 
     Example: search eval words.run phrases.run --qrels qrels.txt --report report.html
     """
-    if report and report.exists() and any(path.exists() and report.samefile(path) for path in [*runs, qrels]):
-        raise UsageError(f"--report would overwrite {report}, which is being evaluated")
+    if report:
+        check_output(report, [*runs, qrels])
     evaluation = evaluate(
         runs,
         qrels,
@@ -75,7 +75,9 @@ def print_evaluation(evaluation: Evaluation, format: TableFormat = TableFormat.T
         for record in evaluation.records(per_topic):
             print_json(record)
     elif format is TableFormat.CSV:
-        print(printable(tables.as_csv(evaluation.records(per_topic))))
+        print_data(printable(tables.as_csv(evaluation.records(per_topic))))
+    elif format is TableFormat.TEXT:
+        print(printable(tables.as_text(tables.table(evaluation, per_topic))))
     else:
-        renderers = {TableFormat.MARKDOWN: tables.as_markdown, TableFormat.LATEX: tables.as_latex}
-        print(printable(renderers.get(format, tables.as_text)(tables.table(evaluation, per_topic))))
+        render = tables.as_markdown if format is TableFormat.MARKDOWN else tables.as_latex
+        print_data(printable(render(tables.table(evaluation, per_topic))))

@@ -13,6 +13,7 @@ from xmlsift.commands.running import TopicField
 from xmlsift.errors import UsageError
 from xmlsift.eval.settings import TableFormat
 from xmlsift.experiment import run_experiment
+from xmlsift.output import check_output
 from xmlsift.topics.choices import Field
 
 
@@ -39,6 +40,8 @@ def experiment(
         path, topics, qrels = sample.DOCUMENTS, sample.TOPICS, sample.JUDGMENTS
     if path is None or topics is None or qrels is None:
         raise UsageError("give PATH, --topics and --qrels together, or none of them for the sample")
+    if report:
+        check_output(report, [path, topics, qrels])
     mining: dict[str, Any] = {
         "min_support": min_support,
         "max_gap": max_gap,
@@ -55,6 +58,7 @@ def experiment(
     if report:
         from xmlsift.eval.report import write_report
 
+        check_output(report, result.files)
         write_report(result.evaluation, report, title="Inline duplication", settings=result.settings, lists=lists)
     print_evaluation(result.evaluation, TableFormat.JSON if json else format, per_topic)
     if format is TableFormat.TEXT and not json:

@@ -1,20 +1,19 @@
 """`search graph` and `search similar`, and what all the commands on graphs share."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from xmlsift.commands.console import finish, print_json, printable, warn
+from xmlsift.commands.console import finish, print_data, print_json, printable, warn
 from xmlsift.commands.options import DEFAULT_INDEX, IndexFolder, Json
 from xmlsift.documents.settings import ReadSettings
 from xmlsift.errors import UsageError, XmlsiftError
 from xmlsift.graph.drawing import MOST_DRAWN, to_graphml, to_svg
 from xmlsift.graph.graph import graphs
 from xmlsift.graph.settings import DEFAULT_DISTANCE, DRAWN_GRAPHS, NEAREST, Distance, GraphSettings, Representation
-from xmlsift.output import write_output
+from xmlsift.output import check_output, write_output
 
 Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files and folders.")]
 Language = Annotated[str, typer.Option(metavar="CODE", help="The language of documents that name none.")]
@@ -37,11 +36,6 @@ def graph_settings(
     return replace(default, **{name: value for name, value in given.items() if value is not None})  # type: ignore[arg-type]
 
 
-def refuse_overwriting(output: Path, inputs: Iterable[Path]) -> None:
-    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
-        raise UsageError(f"-o would overwrite {output}, which is being read")
-
-
 def graph(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A document.")],
     output: Annotated[
@@ -61,7 +55,7 @@ def graph(
     Example: search graph article.xml --nodes 20 -o article.svg
     """
     if output:
-        refuse_overwriting(output, [file])
+        check_output(output, [file])
     settings = graph_settings(DRAWN_GRAPHS, representation, nodes, reach)
     results = graphs(file, settings, reading=ReadSettings(language, record, id))
     chosen = [result.graph for result in results if doc in (None, result.doc)]
@@ -75,9 +69,9 @@ def graph(
         warn(f"warning: only the {MOST_DRAWN} most frequent terms are drawn. GraphML holds them all")
     markup = (to_graphml if graphml else to_svg)(chosen[0])
     if output:
-        write_output(output, [markup])
+        write_output(output, [markup], results.report.files)
     else:
-        print(printable(markup), end="")
+        print_data(printable(markup), end="")
     finish(results.report)
 
 

@@ -23,8 +23,8 @@ from xmlsift.commands.options import (
 from xmlsift.errors import UsageError
 from xmlsift.indexer import update
 from xmlsift.indexer.progress import Listener, Progress
+from xmlsift.paths import MANIFEST
 from xmlsift.settings import Duplication
-from xmlsift.store.manifest import MANIFEST
 
 _QUIET_SECONDS = 0.3
 
@@ -92,19 +92,30 @@ def index(
         raise UsageError("name the files to index, as in: search index articles/")
     started = time.monotonic()
     report = build_with_progress(paths or [], index, **options)
-    counts = {"dropped": report.dropped, "left out": len(report.failures), "other files skipped": report.skipped}
+    counts = {
+        "moved": report.moved,
+        "dropped": report.dropped,
+        "left out": len(report.failures),
+        "other files skipped": report.skipped,
+    }
     changes = f"{report.added:,} read" + "".join(f", {count:,} {what}" for what, count in counts.items() if count)
     warn(f"{index}: {counted(report.documents, 'document')} ({changes}) in {time.monotonic() - started:.1f} s")
     raise typer.Exit(1 if report.failures else 0)
 
 
 def remove(
-    docs: Annotated[list[str], typer.Argument(metavar="DOC...", help="Document ids.")],
+    docs: Annotated[list[str] | None, typer.Argument(metavar="[DOC...]", help="Document ids.")] = None,
+    path: Annotated[
+        list[Path] | None, typer.Option(metavar="DIR", help="Remove all that came from this folder or file.")
+    ] = None,
     index: IndexFolder = DEFAULT_INDEX,
 ) -> None:
     """Remove documents from the index. Their files are not touched, and indexing them again brings them back.
 
     Example: search remove olive-oil
     """
-    report = update.remove(docs, index)
+    if not docs and not path:
+        raise UsageError("name documents by id, or a folder with --path")
+    report = update.remove(docs or [], index, paths=path or [])
+    report_reading(report)
     warn(f"{index}: {counted(report.documents, 'document')} ({report.dropped:,} removed)")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from xmlsift.commands.console import print_json, printable, warn
+from xmlsift.commands.console import print_data, print_json, printable, warn
 from xmlsift.commands.options import DEFAULT_INDEX, IndexFolder, Json
 from xmlsift.index import Index
 from xmlsift.store.snapshot import find_damage
@@ -20,7 +20,8 @@ def show(
 
     Example: search show olive-oil '/article[1]/body[1]/sec[2]'
     """
-    print(printable(Index.open(index).show(doc, path, xml).replace("\r\n", "\n")))
+    shown = printable(Index.open(index).show(doc, path, xml).replace("\r\n", "\n"))
+    (print_data if xml else print)(shown)
 
 
 def phrases(

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from xmlsift.commands.console import finish, print_json, printable, styled
-from xmlsift.commands.graphs import Id, Language, ModelOutput, Paths, Record, Seed, refuse_overwriting
+from xmlsift.commands.graphs import Id, Language, ModelOutput, Paths, Record, Seed
 from xmlsift.commands.options import Json
 from xmlsift.documents.settings import ReadSettings
 from xmlsift.errors import UsageError
 from xmlsift.graph.keywords import keywords as extract
 from xmlsift.graph.settings import DEFAULT_LEARNER, SUMMARY_WORDS, Centrality, KeywordSettings, Learner
+from xmlsift.output import check_output
 
 if TYPE_CHECKING:
     from xmlsift.graph.keywords.supervised import KeywordModel
@@ -89,7 +90,7 @@ def train(
     from xmlsift.graph.keywords.evaluation import read_references
     from xmlsift.graph.keywords.supervised import train_keywords
 
-    refuse_overwriting(output, [*paths, summaries])
+    check_output(output, [summaries])
     model = train_keywords(paths, read_references(summaries), learner, reading=ReadSettings(language, record, id))
     model.save(output)
     print(printable(f"{output}: trained on {model.documents:,} documents"))

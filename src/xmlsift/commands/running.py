@@ -8,8 +8,8 @@ import typer
 from xmlsift.commands.console import counted, warn
 from xmlsift.commands.options import DEFAULT_INDEX, IndexFolder, Scheduler, Workers
 from xmlsift.commands.ranking import with_ranking_options
-from xmlsift.errors import UsageError
 from xmlsift.index import Index
+from xmlsift.output import check_output
 from xmlsift.topics.batch import DEFAULT_DEPTH, run_topics
 from xmlsift.topics.choices import Field, RunFormat, Task
 from xmlsift.topics.run_writer import write_run
@@ -36,8 +36,7 @@ def run(
 
     Example: search run topics.xml -o context.run
     """
-    if output.exists() and topics.exists() and output.samefile(topics):
-        raise UsageError(f"-o would overwrite the topics in {topics}")
+    check_output(output, [topics])
     if format is RunFormat.TREC:
         options["per_doc"] = 1  # the format has one line a document, and k should count those
     options |= {"field": field, "task": task, "name": name or output.stem, "workers": workers, "scheduler": scheduler}

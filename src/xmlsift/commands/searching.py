@@ -10,7 +10,7 @@ import typer
 from xmlsift.commands.console import print_json, styled, warn
 from xmlsift.commands.options import DEFAULT_INDEX, IndexFolder, Json
 from xmlsift.commands.ranking import with_ranking_options
-from xmlsift.errors import UsageError
+from xmlsift.errors import EmptiedError, UsageError
 from xmlsift.index import DEFAULT_K, Index
 from xmlsift.retriever.results.hits import Hit
 
@@ -63,11 +63,16 @@ def _refresh_cache(path: Path) -> tuple[Path, bool]:
     import platformdirs
 
     from xmlsift.commands.indexing import build_with_progress
+    from xmlsift.indexer.update import remove
 
     cache = platformdirs.user_cache_path("xmlsift")
     cache.mkdir(mode=0o700, parents=True, exist_ok=True)
     folder = cache / sha256(os.fsencode(path.resolve())).hexdigest()[:16]
-    return folder, not build_with_progress([path], folder, wait=True).failures
+    try:
+        return folder, not build_with_progress([path], folder, wait=True).failures
+    except EmptiedError as error:  # a cache has nothing to lose
+        remove([], folder, paths=error.args[0])
+        return _refresh_cache(path)
 
 
 def _print_hit(hit: Hit, explain: bool) -> None:

@@ -7,11 +7,11 @@ from functools import cached_property
 from html.entities import html5
 from pathlib import Path
 from typing import Any, cast
-from urllib.parse import unquote
 
 from lxml import etree
 
 from xmlsift.documents import limits
+from xmlsift.documents.sources.dependencies import local_path, readable_file, state_of
 from xmlsift.errors import DocumentError
 
 # Sections in which an ampersand is only text.
@@ -25,29 +25,15 @@ _UNDECLARED = re.compile("Entity '(.+)' not defined")
 _SINGLE_LOOK_UPS = 32
 
 
-def _readable_file(url: str, folders: Sequence[Path], base: Path = Path()) -> Path | None:
-    """The file, if it is one that a listing of the folders would show."""
-    if "://" in url and not url.startswith("file:///"):
-        return None
-    from urllib.request import url2pathname
-
-    is_windows_url = url.startswith("file:") and os.name == "nt"
-    local = url2pathname(url[5:]) if is_windows_url else unquote(url, errors="surrogateescape")
-    path = Path(os.path.realpath(base / local.removeprefix("file:").replace("\0", "")))
-    inner_parts = (path.relative_to(folder).parts for folder in folders if path.is_relative_to(folder))
-    is_listed = any(not any(part.startswith(".") for part in parts) for parts in inner_parts)
-    return path if is_listed and os.path.isfile(path) else None
-
-
 class _FolderResolver(etree.Resolver):
     """Answers every request itself, so that libxml2 opens nothing."""
 
-    def __init__(self, folders: Sequence[Path], refuse: Callable[[str], None]) -> None:
+    def __init__(self, find: Callable[[str], Path | None], refuse: Callable[[str], None]) -> None:
         super().__init__()
-        self._folders, self._refuse = folders, refuse
+        self._find, self._refuse = find, refuse
 
     def resolve(self, url: str, public_id: str, context: Any) -> Any:  # type: ignore[override]
-        path = _readable_file(url or "", self._folders)
+        path = self._find(url or "")
         if path is None:
             self._refuse(url)
         elif path.stat().st_size > limits.MAX_ENTITY_BYTES:
@@ -64,9 +50,16 @@ class Entities:
         self._replacements: dict[bytes, bytes] = {}
         self._look_ups = 0
         self._refused: set[str] = set()
+        self.asked_for: dict[str, int] = {}  # the state of each file, found or not
         system = _SYSTEM_ID.match(doctype)
-        has_dtd = system and _readable_file(system[1].decode(errors="replace"), folders, self._base)
+        has_dtd = system and self._find(system[1].decode(errors="replace"))
         self._declares_any = bool(has_dtd) or b"<!ENTITY" in doctype
+
+    def _find(self, url: str) -> Path | None:
+        if (written := local_path(url, self._base)) is None:
+            return None
+        self.asked_for.setdefault(os.path.normpath(written), state_of(written, self._folders))
+        return readable_file(written, self._folders)
 
     def expand(self, xml: bytes, allowance: int) -> bytes:
         """Adds at most `allowance` bytes. References to names that are not declared stay as they are."""
@@ -119,7 +112,7 @@ class Entities:
         undeclared: dict[str, str] = {}
         while True:
             parser = etree.XMLParser(load_dtd=True, resolve_entities=True, no_network=True, recover=True)
-            parser.resolvers.add(_FolderResolver(self._folders, self._refused.add))
+            parser.resolvers.add(_FolderResolver(self._find, self._refused.add))
             source = self._with_declarations(undeclared) + body
             root = etree.fromstring(source, parser, base_url=(self._base / "document").as_uri())
             errors: list[Any] = list(cast(Any, parser.error_log))

@@ -4,6 +4,7 @@ import io
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
@@ -29,6 +30,15 @@ from xmlsift.errors import DocumentError
 HTML_PROFILE = "html"
 
 
+@dataclass
+class Outcome:
+    """What the reading of one file met, besides documents."""
+
+    failed: bool = False
+    broken: list[str] = field(default_factory=list)  # members that could not be read to their end; "" is the file
+    needs: dict[str, int] = field(default_factory=dict)  # the DTDs and entities that it asked for, and their states
+
+
 class Reader:
     """One thread at a time. `folders` are where DTDs and external entities may be read from."""
 
@@ -40,16 +50,26 @@ class Reader:
         self._entities = lru_cache(64)(
             lambda doctype, folder: Entities(doctype, Path(folder), folders, self.report.unknown_entities)
         )
+        self.outcome = Outcome()  # of the last file
         self._place = self._folder = ""  # of the file being read
         self._allowance = 0  # the bytes that its entities may yet add
 
     def read(self, source: SourceFile) -> Iterator[tuple[Origin, Document]]:
+        self.outcome, count = Outcome(), 0
+        for found in self._read(source):
+            count += 1
+            yield found
+        if count or self.outcome.failed:
+            self.report.files.update([source.path], self.outcome.needs)
+
+    def _read(self, source: SourceFile) -> Iterator[tuple[Origin, Document]]:
         self._folder = source.path[: -len(source.relative.rpartition("/")[2])]
         in_memory = source.content is not None
         name = Name(source.relative, Kind.TEXT, "") if in_memory else parse_name(source.path)
 
         def fail(member: str, error: Exception) -> None:
             self._enter(source, member)
+            self.outcome.broken.append(member)
             cause = limits.OUT_OF_MEMORY if isinstance(error, MemoryError) else getattr(error, "strerror", None)
             self._fail(cause or str(error))
 
@@ -75,6 +95,7 @@ class Reader:
         self._allowance = limits.MAX_ENTITY_BYTES
 
     def _fail(self, cause: str) -> None:
+        self.outcome.failed = True
         self.report.failures.append(f"{self._place}: {cause}")
 
     def _documents(self, stream: IO[bytes], name: Name, in_memory: bool) -> Iterator[tuple[str, Document]]:
@@ -135,7 +156,11 @@ class Reader:
         if not doctype:
             return xml
         allowance = min(self._allowance + limits.ENTITY_BYTES_A_BYTE * len(xml), limits.MAX_ENTITY_BYTES)
-        expanded = self._entities(doctype, self._folder).expand(xml, allowance)
+        entities = self._entities(doctype, self._folder)
+        try:
+            expanded = entities.expand(xml, allowance)
+        finally:
+            self.outcome.needs |= entities.asked_for
         self._allowance = allowance - (len(expanded) - len(xml))
         return expanded
 

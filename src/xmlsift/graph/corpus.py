@@ -1,6 +1,5 @@
 """Reads documents on every core, and hands them to a function a batch at a time."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -14,7 +13,7 @@ from xmlsift.documents.sources.listing import Listing, ReadReport, SourceFile, m
 from xmlsift.documents.sources.naming import Origin, assign_ids
 from xmlsift.graph.batch import Batch
 from xmlsift.languages import require_language
-from xmlsift.paths import StrPath
+from xmlsift.paths import StrPath, path_list
 from xmlsift.text.analysis import Text, Vocabulary
 from xmlsift.workers import Workers
 
@@ -74,7 +73,7 @@ def read_corpus(sources: Sources, work: Callable[[Batch], Result], reading: Read
 def _list(sources: Sources) -> tuple[list[SourceFile], list[Path], ReadReport]:
     if isinstance(sources, Mapping):
         return [memory_file(name, content) for name, content in sources.items()], [], ReadReport()
-    listing = Listing([sources] if isinstance(sources, str | os.PathLike) else sources)
+    listing = Listing(path_list(sources))
     return listing.files, listing.folders, listing.report
 
 

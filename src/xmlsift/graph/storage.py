@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from xmlsift.documents.sources.listing import ReadReport
 from xmlsift.errors import XmlsiftError
 from xmlsift.output import write_output
 from xmlsift.paths import StrPath
@@ -31,12 +32,13 @@ _DAMAGE = (
 )
 
 
-def save_model(path: StrPath, kind: str, header: Mapping[str, Any], arrays: Arrays) -> None:
+def save_model(path: StrPath, kind: str, header: Mapping[str, Any], arrays: Arrays, report: ReadReport | None) -> None:
+    """`report` is that of the training, whose files must not be overwritten."""
     text = json.dumps({"kind": kind, "version": VERSION, **header})
     packed = io.BytesIO()
     members: dict[str, Any] = {"header": np.frombuffer(text.encode(), np.uint8), **arrays}
     np.savez(packed, **members)
-    write_output(path, [packed.getvalue()])
+    write_output(path, [packed.getvalue()], report.files if report else ())
 
 
 def load_model(path: StrPath, kind: str, restore: Callable[[dict[str, Any], Arrays], Restored]) -> Restored:

@@ -1,7 +1,7 @@
 """Files in, segments out: the reading of files in batches, on any workers, resumable after a crash."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, Self
@@ -13,9 +13,11 @@ from xmlsift.documents.reader import Reader
 from xmlsift.documents.sources.listing import ReadReport, SourceFile
 from xmlsift.documents.sources.naming import Origin
 from xmlsift.errors import DamagedIndexError
+from xmlsift.indexer.file_states import row_of
 from xmlsift.indexer.progress import Listener, Meter, TaskCounter
 from xmlsift.indexer.segments import Written, write_segments
 from xmlsift.settings import IndexSettings
+from xmlsift.store.catalog import FileRow
 from xmlsift.store.files import FileRef
 from xmlsift.store.folder import read_journals, write_journal
 from xmlsift.store.segment import Segment
@@ -34,20 +36,22 @@ class Batch:
     """What came of some files. The runs in `written` count within `files`."""
 
     files: list[SourceFile]
-    failed: list[int]
+    rows: list[FileRow]  # one a file
+    broken: list[list[str]]  # likewise: see documents.reader.Outcome
     written: Written
     report: ReadReport
 
     def to_json(self) -> dict[str, Any]:
-        report = {**asdict(self.report), "unknown_entities": sorted(self.report.unknown_entities)}
+        report = {name: sorted(value) if isinstance(value, set) else value for name, value in vars(self.report).items()}
         files = [file[:4] for file in self.files]
-        return {"files": files, "failed": self.failed, "report": report, **vars(self.written)}
+        return {"files": files, "rows": self.rows, "broken": self.broken, "report": report, **vars(self.written)}
 
     @classmethod
     def from_json(cls, entry: dict[str, Any]) -> Self:
-        report = ReadReport(**{**entry["report"], "unknown_entities": set(entry["report"]["unknown_entities"])})
+        report = ReadReport(**{name: type(kind)(entry["report"][name]) for name, kind in vars(ReadReport()).items()})
         written = Written([FileRef(*ref) for ref in entry["segments"]], entry["runs"])
-        return cls([SourceFile(*file) for file in entry["files"]], entry["failed"], written, report)
+        files, rows = [SourceFile(*file) for file in entry["files"]], [FileRow(*row) for row in entry["rows"]]
+        return cls(files, rows, entry["broken"], written, report)
 
 
 @dataclass(frozen=True)
@@ -64,8 +68,8 @@ class BatchReader:
         meter = Meter(self.folder, sum(file.size for file in waiting), listener)
         tasks = [(group, meter.counter()) for group in self._groups(waiting, workers.count)]
         finished = {}
-        for number, (failed, written, report) in workers.as_finished(self._read_group, tasks, meter.poll):
-            finished[number] = Batch(tasks[number][0], failed, written, report)
+        for number, (rows, broken, written, report) in workers.as_finished(self._read_group, tasks, meter.poll):
+            finished[number] = Batch(tasks[number][0], rows, broken, written, report)
             write_journal(self.folder, {"settings": self._signature(), **finished[number].to_json()})
         return batches + [finished[number] for number in sorted(finished)]
 
@@ -76,9 +80,10 @@ class BatchReader:
         """The finished batches of an interrupted build whose files have not changed since."""
         batches, wanted = [], set(files)
         for _, entry in read_journals(self.folder):
+            if entry["settings"] != self._signature() or "rows" not in entry:
+                continue
             batch = Batch.from_json(entry)
-            is_wanted = entry["settings"] == self._signature() and wanted.issuperset(batch.files)
-            if is_wanted and all(map(self._is_usable, batch.written.segments)):
+            if wanted.issuperset(batch.files) and all(map(self._is_usable, batch.written.segments)):
                 wanted.difference_update(batch.files)
                 batches.append(batch)
         return sorted(batches, key=lambda batch: batch.files[0])
@@ -104,21 +109,23 @@ class BatchReader:
         cuts = np.unique(middles.searchsorted(np.linspace(0, total, min(count, len(files)) + 1))).tolist()
         return [files[start:stop] for start, stop in pairwise(cuts)]
 
-    def _read_group(self, task: tuple[list[SourceFile], TaskCounter]) -> tuple[list[int], Written, ReadReport]:
+    def _read_group(
+        self, task: tuple[list[SourceFile], TaskCounter]
+    ) -> tuple[list[FileRow], list[list[str]], Written, ReadReport]:
         files, counter = task
-        reader, failed = Reader(self.settings.reading, self.roots, self.settings.selection), []
+        reader = Reader(self.settings.reading, self.roots, self.settings.selection)
+        rows, broken = [], []
 
         def documents() -> Iterator[tuple[int, Origin, Document]]:
             count = done = 0
             for number, file in enumerate(files):
-                failures = len(reader.report.failures)
                 for origin, document in reader.read(file):
                     yield number, origin, document
                     count += 1
                     counter.send(count, done)
                 done += file.size
-                if len(reader.report.failures) > failures:
-                    failed.append(number)
+                rows.append(row_of(file, reader.outcome))
+                broken.append(reader.outcome.broken)
 
         written = write_segments(self.folder, documents(), self.settings.layout, self.budget)
-        return failed, written, reader.report
+        return rows, broken, written, reader.report

@@ -10,14 +10,13 @@ from numpy.typing import NDArray
 
 from xmlsift.documents.sources.listing import SourceFile
 from xmlsift.documents.sources.naming import assign_ids
+from xmlsift.indexer.file_states import NeedStates
 from xmlsift.indexer.segments import Written
-from xmlsift.store.catalog import DELETED, FileTable, write_catalog
+from xmlsift.paths import folder_prefix
+from xmlsift.store.catalog import DELETED, STALE, FileRow, FileTable, write_catalog
 from xmlsift.store.files import FileRef
 from xmlsift.store.segment import Segment
 from xmlsift.store.snapshot import Snapshot
-
-# The size recorded for a file that must be read again, changed or not.
-STALE = -1
 
 
 @dataclass(eq=False)
@@ -32,6 +31,13 @@ class Part:
         return int(np.diff(self.segment.word_starts)[self.doc_files != DELETED].sum())
 
     @property
+    def documents(self) -> int:
+        return int((self.doc_files != DELETED).sum())
+
+    def discard(self, chosen: NDArray[np.bool_]) -> None:
+        self.doc_files[chosen] = DELETED
+
+    @property
     def has_deletions(self) -> bool:
         return bool((self.doc_files == DELETED).any())
 
@@ -40,7 +46,7 @@ class Inventory:
     def __init__(self, folder: Path, snapshot: Snapshot | None) -> None:
         self.folder = folder
         self.parts: list[Part] = []
-        self.files = FileTable([], [], [], [])  # only appended to, so that rows keep their meaning
+        self.files = FileTable([], [], [], [], [], [], [])  # only appended to, so that rows keep their meaning
         self.changed_words = 0
         self.is_changed = False
         if snapshot:
@@ -61,18 +67,18 @@ class Inventory:
 
     @property
     def documents(self) -> int:
-        return sum(int((part.doc_files != DELETED).sum()) for part in self.parts)
+        return sum(part.documents for part in self.parts)
 
     def mark_stale(self, row: int) -> None:
-        self.files.sizes[row] = STALE
+        self.files.sizes[row] = min(self.files.sizes[row], STALE)
 
-    def compare(self, files: list[SourceFile]) -> tuple[list[SourceFile], list[str]]:
+    def compare(self, files: list[SourceFile], states: NeedStates) -> tuple[list[SourceFile], list[str]]:
         """Those of the files that are new or have changed, and the paths of all other files in the index.
 
         A file keeps the longest relative path that it was ever found by, so that its id does not depend on
         whether it was updated alone or with its folder.
         """
-        paths, relatives, sizes, changed = self.files
+        paths, relatives, sizes, changed, _, needs, need_states = self.files
         lacking, is_other = [], [True] * len(paths)
         for file, row in zip(files, map(self.rows.get, map(attrgetter("path"), files)), strict=True):
             if row is None:
@@ -81,17 +87,37 @@ class Inventory:
             is_other[row] = False
             if len(file.relative) > len(relatives[row]):
                 relatives[row], self.is_changed = file.relative, True
-            if sizes[row] != file.size or changed[row] != file.changed:
+            is_changed = sizes[row] != file.size or changed[row] != file.changed
+            if is_changed or (needs[row] and states.of(file.path, needs[row]) != need_states[row]):
                 lacking.append(file._replace(relative=relatives[row]))
         return lacking, list(compress(paths, is_other))
 
+    def paths_under(self, root: str) -> list[str]:
+        prefix = folder_prefix(root)
+        return [path for path in self.rows if path.startswith(prefix) or path == root]
+
+    def count_documents(self, paths: list[str]) -> int:
+        rows = [self.rows[path] for path in paths]
+        return sum(int(np.isin(part.doc_files, rows).sum()) for part in self.parts)
+
+    def move_file(self, old: str, new: str, listed: SourceFile | None = None, is_same: bool = False) -> None:
+        """`listed` is the file at the new path. Unless it is the same, it will be compared as any other."""
+        row = self.rows[new] = self.rows.pop(old)
+        self.files.paths[row], self.is_changed = new, True
+        if listed:
+            self.files.relatives[row] = listed.relative
+            if is_same:
+                self.files.changed[row] = listed.changed
+
     def drop_files(self, paths: list[str]) -> int:
         """Returns the number of documents dropped."""
-        rows = [self.rows.pop(path) for path in paths if path in self.rows]
+        return self.drop_rows([self.rows.pop(path) for path in paths if path in self.rows])
+
+    def drop_rows(self, rows: list[int]) -> int:
         if not rows:
             return 0
         self.is_changed = True
-        return sum(self._drop_documents(part, np.isin(part.doc_files, rows)) for part in self.parts)
+        return sum(self.drop_documents(part, np.isin(part.doc_files, rows)) for part in self.parts)
 
     def drop_numbered(self, docs: list[int]) -> int:
         """Drops documents by their numbers in the collection, until their files are indexed again."""
@@ -99,7 +125,7 @@ class Inventory:
         for part in self.parts:
             chosen = np.isin(base + np.arange(part.segment.count), docs)
             rows.update(part.doc_files[chosen].tolist())
-            dropped += self._drop_documents(part, chosen)
+            dropped += self.drop_documents(part, chosen)
             base += part.segment.count
         for row in rows:
             self.mark_stale(row)
@@ -108,14 +134,15 @@ class Inventory:
         self.drop_files([self.files.paths[row] for row in rows])
         return dropped
 
-    def _drop_documents(self, part: Part, chosen: NDArray[np.bool_]) -> int:
+    def drop_documents(self, part: Part, chosen: NDArray[np.bool_]) -> int:
         self.changed_words += int(np.diff(part.segment.word_starts)[chosen].sum())
-        part.doc_files[chosen], self.is_changed = DELETED, True
+        part.discard(chosen)
+        self.is_changed = True
         return int(chosen.sum())
 
-    def add_file(self, file: SourceFile) -> int:
+    def add_file(self, file: FileRow) -> int:
         self.rows[file.path], self.is_changed = len(self.files.paths), True
-        for column, value in zip(self.files, file, strict=False):
+        for column, value in zip(self.files, file, strict=True):
             column.append(value)  # type: ignore[attr-defined]
         return self.rows[file.path]
 
@@ -139,13 +166,16 @@ class Inventory:
         self.add_segments(written)
         self.parts += later
 
-    def write_catalog(self) -> FileRef:
+    def write_catalog(self) -> tuple[FileRef, set[str]]:
+        """Also gives the ids that are not their documents' names."""
         is_kept = np.zeros(len(self.files.paths) + 1, bool)  # the last stands for DELETED
         is_kept[np.fromiter(self.rows.values(), np.intp)] = True
         new_rows = np.where(is_kept, np.cumsum(is_kept, dtype=np.int32) - 1, DELETED)
         doc_files = np.concatenate([np.empty(0, np.int32), *(part.doc_files for part in self.parts)])
         files = FileTable(*(list(compress(column, is_kept.data)) for column in self.files))  # type: ignore[arg-type]
-        return write_catalog(self.folder, files, new_rows[doc_files], *self._ids(doc_files), self.words)
+        order, renamed = self._ids(doc_files)
+        catalog = write_catalog(self.folder, files, new_rows[doc_files], order, renamed, self.words)
+        return catalog, set(renamed.values())
 
     def _ids(self, doc_files: NDArray[np.int32]) -> tuple[NDArray[np.int32], dict[int, str]]:
         """The live documents in order of id, and the ids of those whose names clash."""

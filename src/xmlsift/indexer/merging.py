@@ -32,7 +32,7 @@ class Merger:
 
     def merge(self, inventory: Inventory, outdated: list[Part], workers: Workers) -> None:
         """Rewrites the outdated parts, and merges small ones."""
-        inventory.parts = [part for part in inventory.parts if (part.doc_files != DELETED).any()]
+        inventory.parts = [part for part in inventory.parts if part.documents]
         groups = self._plan(inventory.parts)
         groups += [
             [part] for part in outdated if part in inventory.parts and not any(part in group for group in groups)

@@ -9,22 +9,26 @@ from typing import Any
 
 from xmlsift.documents.settings import ReadSettings, read_settings_file
 from xmlsift.documents.sources.listing import Listing, ReadReport, SourceFile, memory_file
-from xmlsift.errors import UsageError, XmlsiftError
-from xmlsift.indexer.batches import Batch, BatchReader
+from xmlsift.errors import EmptiedError, UsageError, XmlsiftError
+from xmlsift.indexer.batches import BatchReader
 from xmlsift.indexer.derive import Deriver
-from xmlsift.indexer.inventory import STALE, Inventory
+from xmlsift.indexer.file_states import NeedStates
+from xmlsift.indexer.inventory import Inventory
 from xmlsift.indexer.merging import Merger
+from xmlsift.indexer.moves import follow_moves
 from xmlsift.indexer.progress import Listener, Progress
-from xmlsift.paths import StrPath
+from xmlsift.indexer.replacing import replace_files
+from xmlsift.paths import MANIFEST, StrPath, folder_prefix, path_list
 from xmlsift.settings import IndexSettings, parse_size
 from xmlsift.store.folder import writing
-from xmlsift.store.manifest import MANIFEST, Manifest, manifest_if_any, read_manifest, write_manifest
+from xmlsift.store.manifest import Manifest, manifest_if_any, read_manifest, write_manifest
 from xmlsift.store.snapshot import Snapshot
 from xmlsift.text.terms import changed_analyzers
 from xmlsift.workers import Workers, available_cores
 
 DEFAULT_MEMORY = "1G"
 _REMINE_SHARE = 0.1
+_IDS_SHOWN = 4
 _SMALLEST_WORKER = 192 << 20
 _SEGMENT_SHARE = 0.8  # of a worker's memory; the rest is for the interpreter and the document at hand
 
@@ -36,6 +40,7 @@ class BuildReport(ReadReport):
     documents: int = 0  # in the index now
     added: int = 0
     dropped: int = 0
+    moved: int = 0  # files that were found at a new path
     remined: bool = False
 
 
@@ -60,7 +65,7 @@ def build(
     one that is not given keeps the value that the index has. `wait` waits for another writer to finish.
     """
     folder = Path(index).absolute()
-    paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    paths = path_list(paths)
     given = {name: value for name, value in options.items() if value is not None}
     options = {**(read_settings_file(Path(settings)) if settings else {}), **given}
     if unfit := [name for name in documents or {} if not isinstance(name, str) or not name.isprintable()]:
@@ -80,12 +85,13 @@ def build(
         return update.commit(remine)
 
 
-def remove(docs: str | Iterable[str], index: StrPath) -> BuildReport:
-    """Drops documents by id. One whose file still exists comes back when that file is next indexed."""
+def remove(docs: str | Iterable[str], index: StrPath, *, paths: StrPath | Iterable[StrPath] = ()) -> BuildReport:
+    """Drops documents by id, and all that came from `paths`. They come back when their files are next indexed."""
     folder = Path(index).absolute()
     read_manifest(folder)
     with _update(folder, {}, Resources(), None, False) as update:
         update.drop_by_id([docs] if isinstance(docs, str) else list(docs))
+        update.drop_under(path_list(paths))
         return update.commit(remine=False)
 
 
@@ -137,6 +143,8 @@ class _Update:
         self._budget = max(1, int(_SEGMENT_SHARE * memory / workers.count))
         self._before, self._inventory = before, Inventory(folder, before)
         self.manifest = before.manifest if before else None
+        self._roots = dict(self.manifest.roots) if self.manifest else {}
+        self._mounts = set(self.manifest.mounts if self.manifest else ())
         self._old = old = _settings_of(self.manifest)
         self._settings = new = old.updated(options)
         analysis_changed = (old.reading, old.layout) != (new.reading, new.layout)
@@ -150,19 +158,50 @@ class _Update:
 
     def catch_up(self, listing: Listing, in_memory: list[SourceFile]) -> None:
         """Reads what is new or has changed, and drops the files that have gone from the listed paths."""
+        inventory = self._inventory
         self.report += listing.report
-        lacking, others = self._inventory.compare(listing.files + in_memory)
-        roots = tuple(os.path.join(root, "") for root in listing.roots)
-        unknown = tuple(os.path.join(path, "") for path in listing.unreadable)
+        documents = inventory.documents
+        self.report.moved = follow_moves(inventory, listing, self._roots)
+        self.report.dropped += documents - inventory.documents
+        self._roots |= listing.named
+        folders = list(dict.fromkeys([*listing.folders, *filter(Path.is_dir, map(Path, self._roots.values()))]))
+        lacking, others = inventory.compare(listing.files + in_memory, NeedStates(folders))
+        roots, unknown = tuple(map(folder_prefix, listing.roots)), tuple(map(folder_prefix, listing.unreadable))
         gone = [path for path in others if path.startswith(roots) and not (path + os.sep).startswith(unknown)]
-        self.report.dropped += self._inventory.drop_files(gone)
+        unmounted = [mount for mount in self._mounts - listing.mounts if folder_prefix(mount).startswith(roots)]
+        self._mounts = self._mounts.difference(unmounted) | listing.mounts
+        watched = [*map(str, listing.roots), *unmounted] if gone or self._rereads else []
+        held = {root: inventory.count_documents(inventory.paths_under(root)) for root in watched}
+        self.report.dropped += inventory.drop_files(gone)
         if self._rereads and (waiting := len(others) - len(gone)):
             self.report.warnings.append(
                 f"{waiting:,} files outside these paths get the new settings when they are next indexed"
             )
-        reader = BatchReader(self._folder, self._settings, listing.folders, self._budget)
+        reader = BatchReader(self._folder, self._settings, folders, self._budget)
         for batch in reader.read(lacking, self._workers, self._listener):
-            self._add(batch)
+            added, dropped = replace_files(inventory, batch, may_vanish=self._rereads)
+            self.report.added += added
+            self.report.dropped += dropped
+            self.report += batch.report
+        self._refuse_emptying(held)
+
+    def _refuse_emptying(self, held: dict[str, int]) -> None:
+        """`held` has the number of documents that each path had."""
+        selection = self._settings.selection
+        for root, documents in held.items():
+            if documents and not self._inventory.count_documents(self._inventory.paths_under(root)):
+                is_selected = (selection.include or selection.exclude) and any(Path(root).glob("*"))
+                cause = "Check --include and --exclude." if is_selected else "Is its disk mounted?"
+                raise EmptiedError(root, documents, cause)
+
+    def drop_under(self, paths: list[StrPath]) -> None:
+        for path in paths:
+            named = os.path.abspath(path)
+            root = self._roots.get(named) or os.path.realpath(path)
+            if not (files := self._inventory.paths_under(root)):
+                raise XmlsiftError(f"the index has no file under {path}; nothing was removed")
+            self.report.dropped += self._inventory.drop_files(files)
+            self._roots = {name: real for name, real in self._roots.items() if not Path(real).is_relative_to(root)}
 
     def drop_by_id(self, doc_ids: list[str]) -> None:
         assert self._before is not None
@@ -171,28 +210,12 @@ class _Update:
             raise XmlsiftError(f"the index has no document {', '.join(unknown)}; nothing was removed")
         self.report.dropped += self._inventory.drop_numbered([doc for doc in docs.values() if doc is not None])
 
-    def _add(self, batch: Batch) -> None:
-        inventory, failed = self._inventory, set(batch.failed)
-        # A file that can no longer be read at all keeps the documents that it had.
-        lost = failed - {file for file, _ in batch.written.runs}
-        for number in sorted(lost):
-            if batch.files[number].path in inventory.rows:
-                self.report.warnings.append(f"{batch.files[number].path}: its last readable version stays indexed")
-        replaced = [file.path for number, file in enumerate(batch.files) if number not in lost]
-        self.report.dropped += inventory.drop_files(replaced)
-        rows = [
-            -1 if number in lost else inventory.add_file(file._replace(size=STALE) if number in failed else file)
-            for number, file in enumerate(batch.files)
-        ]
-        for part in inventory.add_segments(batch.written, rows):
-            inventory.changed_words += part.words
-            self.report.added += part.segment.count
-        self.report += batch.report
-
     def commit(self, remine: bool) -> BuildReport:
         inventory, before = self._inventory, self.manifest
         self.report.documents = inventory.documents
         if before and self._old == self._settings and not (inventory.is_changed or remine or self._outdated):
+            if (before.roots, before.mounts) != (self._roots, sorted(self._mounts)):
+                write_manifest(self._folder, before._replace(roots=self._roots, mounts=sorted(self._mounts)))
             return self.report
 
         changed_words = inventory.changed_words + (before.changed_words if before else 0)
@@ -218,8 +241,24 @@ class _Update:
             lacking = [part.segment.file.ref for part in inventory.parts if part.derived is None]
             new = iter(deriver.for_segments(lacking, phrases, self._workers))
             derived = [part.derived or next(new) for part in inventory.parts]
-        catalog = inventory.write_catalog()
-        manifest = Manifest(asdict(self._settings), segments, derived, phrases, catalog, mined_words, changed_words)
+        catalog, renamed = inventory.write_catalog()
+        self._tell_of_clashes(renamed)
+        manifest = Manifest(
+            asdict(self._settings),
+            segments,
+            derived,
+            phrases,
+            catalog,
+            mined_words,
+            changed_words,
+            self._roots,
+            sorted(self._mounts),
+        )
         write_manifest(self._folder, manifest)
         self.report.remined = remine
         return self.report
+
+    def _tell_of_clashes(self, renamed: set[str]) -> None:
+        if new := sorted(renamed.difference(self._before.catalog.new_ids.all() if self._before else ())):
+            shown = ", ".join(new[:_IDS_SHOWN]) + (f" and {len(new) - _IDS_SHOWN:,} more" if new[_IDS_SHOWN:] else "")
+            self.report.warnings.append(f"documents that share a name were given longer ids: {shown}")

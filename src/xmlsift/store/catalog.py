@@ -12,15 +12,30 @@ from xmlsift.store.files import ArrayFile, Compressed, FileRef, write_file
 from xmlsift.store.kernels.strings import Strings
 
 DELETED = -1
+# In place of a size: the file must be read again, changed or not; and so too, but only a part of it was ever read.
+STALE, PARTIAL = -1, -2
+
+
+class FileRow(NamedTuple):
+    path: str
+    relative: str  # to the path that the user named
+    size: int  # or one of the two marks above
+    changed: int
+    digest: int  # of its first bytes, by which it is known when it has moved
+    needs: str  # a line for each DTD or entity that it asked for, relative to its folder
+    need_state: int  # the sum of their states
 
 
 class FileTable(NamedTuple):
-    """A column for each field of documents.files.SourceFile."""
+    """A column for each field of FileRow."""
 
     paths: list[str]
     relatives: list[str]
     sizes: list[int]
     changed: list[int]
+    digests: list[int]
+    needs: list[str]
+    need_states: list[int]
 
 
 def write_catalog(
@@ -44,6 +59,9 @@ def write_catalog(
         **string_arrays("relatives", files.relatives),
         "sizes": Compressed(np.array(files.sizes, np.int64)),
         "changed": np.array(files.changed, np.int64),
+        "digests": np.array(files.digests, np.uint32),
+        "needs": Compressed(string_arrays("needs", files.needs)["needs"]),
+        "need_states": Compressed(np.array(files.need_states, np.int64)),
     }
     return write_file(folder, "catalog", arrays, {"words": words})
 
@@ -59,5 +77,10 @@ class Catalog:
         self.renamed, self.new_ids = self.file["renamed"], Strings(self.file, "ids")
 
     def files(self) -> FileTable:
-        relatives = Strings(self.file, "relatives").all()
-        return FileTable(self.paths.all(), relatives, self.file["sizes"].tolist(), self.file["changed"].tolist())
+        paths, relatives = self.paths.all(), Strings(self.file, "relatives").all()
+        sizes, changed = self.file["sizes"].tolist(), self.file["changed"].tolist()
+        if "digests" not in self.file:
+            return FileTable(paths, relatives, sizes, changed, [0] * len(paths), [""] * len(paths), [0] * len(paths))
+        needs = self.file["needs"].tobytes().decode(errors="surrogateescape").split("\0")[:-1]
+        digests, need_states = self.file["digests"].tolist(), self.file["need_states"].tolist()
+        return FileTable(paths, relatives, sizes, changed, digests, needs, need_states)

@@ -10,10 +10,10 @@ from typing import Any
 import filelock
 
 from xmlsift.errors import XmlsiftError
+from xmlsift.paths import LOCK, MANIFEST
 from xmlsift.store.files import new_name
-from xmlsift.store.manifest import MANIFEST, manifest_if_any, read_record, write_record
+from xmlsift.store.manifest import manifest_if_any, read_record, write_record
 
-_LOCK = "xmlsift.lock"
 _OWN_FILE = re.compile(r"[0-9a-f]{16}\.(segment|derived|phrases|catalog|journal|scratch)")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -43,7 +43,7 @@ def _require_own(folder: Path) -> None:
     """An index, what an interrupted first build left, an empty folder, or nothing."""
     if folder.exists() and not (folder / MANIFEST).exists():
         names = [entry.name for entry in folder.iterdir()] if folder.is_dir() else [""]
-        if not all(name in (_LOCK, MANIFEST) or _OWN_FILE.fullmatch(name) for name in names):
+        if not all(name in (LOCK, MANIFEST) or _OWN_FILE.fullmatch(name) for name in names):
             raise XmlsiftError(f"{folder} exists and is not an index. Name a new or empty folder with --index")
     else:
         manifest_if_any(folder)  # raises unless the manifest is ours
@@ -54,7 +54,7 @@ def _locked(folder: Path, wait: bool) -> Iterator[None]:
     folder.mkdir(parents=True, exist_ok=True)
     try:
         # The workers of a killed writer hold its lock for a moment longer.
-        lock = filelock.FileLock(folder / _LOCK).acquire(timeout=-1 if wait else 1)
+        lock = filelock.FileLock(folder / LOCK).acquire(timeout=-1 if wait else 1)
     except filelock.Timeout:
         raise XmlsiftError(f"another process is writing to {folder}") from None
     with lock:

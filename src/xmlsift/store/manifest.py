@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from xmlsift.errors import DamagedIndexError, XmlsiftError
+from xmlsift.paths import MANIFEST
 from xmlsift.store.files import SCRATCH, FileRef, new_name
 
 FORMAT = 1
-MANIFEST = "xmlsift.json"
 
 
 class Manifest(NamedTuple):
@@ -21,6 +21,8 @@ class Manifest(NamedTuple):
     catalog: FileRef
     mined_words: int  # the size of the collection when the derived files were last made afresh
     changed_words: int  # added or dropped since
+    roots: dict[str, str]  # each path that was indexed, as it was named and with its links resolved
+    mounts: list[str]  # the folders among and in those that a disk was mounted on
 
     def files(self) -> list[FileRef]:
         return [*self.segments, *self.derived, *filter(None, [self.phrases]), self.catalog]
@@ -87,4 +89,6 @@ def read_manifest(folder: Path) -> Manifest:
         FileRef(*body["catalog"]),
         body["mined_words"],
         body["changed_words"],
+        body.get("roots", {}),
+        body.get("mounts", []),
     )

@@ -22,6 +22,11 @@ class SourceFile(NamedTuple):
     content: bytes | None = None  # of a document that is in memory only
 
 
+def change_stamp(status: os.stat_result) -> int:
+    """Copying tools restore the modification time, but none can restore the change time."""
+    return max(status.st_ctime_ns, 0) ^ (status.st_mtime_ns & (1 << 62) - 1) << 1
+
+
 def memory_file(name: str, content: str | bytes) -> SourceFile:
     """A document that a program holds: XML, HTML or plain text."""
     if not name:
@@ -37,12 +42,14 @@ class ReadReport:
     warnings: list[str] = field(default_factory=list)  # no text was lost
     unknown_entities: set[str] = field(default_factory=set)
     skipped: int = 0  # files that are not documents
+    files: set[str] = field(default_factory=set, repr=False)  # that documents came from or failed to, DTDs included
 
     def __iadd__(self, other: "ReadReport") -> Self:
         self.failures += other.failures
         self.warnings += other.warnings
         self.unknown_entities |= other.unknown_entities
         self.skipped += other.skipped
+        self.files |= other.files
         return self
 
 
@@ -50,7 +57,9 @@ class Listing:
     """The files under some paths, in a repeatable order, less hidden files and links that lead outside."""
 
     def __init__(self, paths: Iterable[StrPath], selection: Selection = EVERYTHING, avoid: Path | None = None) -> None:
-        self.roots = [Path(os.path.realpath(path)) for path in paths]
+        self.named = {os.path.abspath(path): os.path.realpath(path) for path in paths}  # links lead elsewhere
+        self.roots = list(map(Path, self.named.values()))
+        self.mounts: set[str] = set()  # the folders that another disk is mounted on
         self.report = ReadReport()
         self.unreadable: list[str] = []  # folders and files whose content is unknown, not gone
         self._selection, self._avoid = selection, str(avoid.resolve()) if avoid else None
@@ -76,6 +85,8 @@ class Listing:
         if folder == self._avoid or folder in self._visited:
             return
         self._visited.add(folder)
+        if os.path.ismount(folder):
+            self.mounts.add(folder)
         try:
             entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
         except OSError as error:
@@ -123,9 +134,7 @@ class Listing:
             self.report.skipped += 1
 
     def _add(self, path: str, relative: str, status: os.stat_result) -> None:
-        # Copying tools restore the modification time, but none can restore the change time.
-        changed = max(status.st_ctime_ns, 0) ^ (status.st_mtime_ns & (1 << 62) - 1) << 1
-        self._found.setdefault(path, SourceFile(path, relative, status.st_size, changed))
+        self._found.setdefault(path, SourceFile(path, relative, status.st_size, change_stamp(status)))
 
     def _unreadable(self, path: str, error: OSError) -> None:
         self.unreadable.append(path)

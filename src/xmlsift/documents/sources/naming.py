@@ -1,7 +1,8 @@
 """Gives each document an id that no other has and that holds no white space."""
 
+import os
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -21,21 +22,38 @@ def fit_name(name: str) -> str:
 
 
 def assign_ids(origins: Sequence[Origin], relatives: Sequence[str], paths: Sequence[str]) -> list[str]:
-    """Names where they are unique; then relative paths, absolute paths, and last of all a counter."""
+    """Names where they are unique; else the shortest end of the path that is; and last of all a counter."""
     ids = [origin.name for origin in origins]
-    for locations in (relatives, paths):
-        if len(set(ids)) == len(ids):
-            return ids
-        places = [
-            f"{file}/{origin.member}" if origin.member else file
-            for file, origin in zip(locations, origins, strict=True)
-        ]
-        # No path can tell apart the records of one file.
-        owners = set(zip(ids, paths, (origin.member for origin in origins), strict=True))
-        counts = Counter(name for name, *_ in owners)
-        for row, (origin, place) in enumerate(zip(origins, places, strict=True)):
-            if counts[ids[row]] > 1:
-                ids[row] = fit_name(f"{place}#{origin.name}" if origin.is_record else place)
+    steps = [0] * len(ids)  # how many steps of its path each id has
+
+    def all_steps(row: int, locations: Sequence[str]) -> list[str]:
+        return [step for step in f"{locations[row]}/{origins[row].member}".replace(os.sep, "/").split("/") if step]
+
+    while groups := _clashes(ids, origins, paths):
+        growing: list[int] = []
+        for rows in groups:
+            # Folders above the one that was indexed come last, so that ids seldom depend on where it is.
+            within = [row for row in rows if steps[row] < len(all_steps(row, relatives))]
+            growing += within or [row for row in rows if steps[row] < len(all_steps(row, paths))]
+        if not growing:
+            break
+        for row in growing:
+            steps[row] += 1
+            place = "/".join(all_steps(row, paths)[-steps[row] :])
+            ids[row] = fit_name(f"{place}#{origins[row].name}" if origins[row].is_record else place)
+    return _numbered(ids, paths)
+
+
+def _clashes(ids: list[str], origins: Sequence[Origin], paths: Sequence[str]) -> list[list[int]]:
+    """The rows of each id that several files have. No path can tell apart the records of one file."""
+    counts, rows_by_id = Counter(ids), defaultdict(list)
+    for row, name in enumerate(ids):
+        if counts[name] > 1:
+            rows_by_id[name].append(row)
+    return [rows for rows in rows_by_id.values() if len({(paths[row], origins[row].member) for row in rows}) > 1]
+
+
+def _numbered(ids: list[str], paths: Sequence[str]) -> list[str]:
     taken, seen = set(ids), Counter[str]()
     for row in sorted(range(len(ids)), key=paths.__getitem__):
         shared = ids[row]

@@ -22,7 +22,7 @@ class Record(NamedTuple):
 class RecordSplitter:
     """The outermost elements with some local names, in any case; the whole stream if there is none.
 
-    In `lenient` SGML, records hold web pages, whose comments may never end, and the root need not be closed.
+    In `lenient` SGML, records hold web pages, whose comments may never end.
     `complain` is told of damage that costs no later record.
     """
 
@@ -36,7 +36,7 @@ class RecordSplitter:
     ) -> None:
         self._chunks, self._complain = chunks, complain
         self._names = {name.rpartition(":")[2].encode().lower() for name in names}
-        watched = self._names if lenient else {*self._names, prolog.root.encode()}
+        watched = {*self._names, prolog.root.encode()}
         tag = _TAG % b"|".join(map(re.escape, watched))
         self._markup = re.compile(b"<%b" % tag if lenient else rb"<(?:!--|!\[CDATA\[|%b)" % tag)
         self._held = bytearray(next(chunks))

@@ -62,7 +62,7 @@ class Classifier:
     def save(self, path: StrPath) -> None:
         settings = asdict(replace(self.settings, graph=self.settings.graphs))
         header = {"settings": settings, "language": self.language, "labels": self.labels}
-        save_model(path, _KIND, header, self.model.arrays())
+        save_model(path, _KIND, header, self.model.arrays(), self.report)
 
     @classmethod
     def load(cls, path: StrPath) -> "Classifier":

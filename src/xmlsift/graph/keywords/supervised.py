@@ -94,7 +94,7 @@ class KeywordModel:
 
     def save(self, path: StrPath) -> None:
         arrays = {"keys": self.keys, "holders": self.holders, "cuts": self.cuts, **self.predictor._asdict()}
-        save_model(path, _KIND, {"documents": self.documents}, arrays)
+        save_model(path, _KIND, {"documents": self.documents}, arrays, self.report)
 
     @classmethod
     def load(cls, path: StrPath) -> "KeywordModel":

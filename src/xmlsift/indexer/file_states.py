@@ -1,0 +1,39 @@
+"""What the catalog keeps of a source file, so that a later update can tell whether it has changed or moved."""
+
+import os
+import zlib
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from xmlsift.documents.reader import Outcome
+from xmlsift.documents.sources.dependencies import state_of
+from xmlsift.documents.sources.listing import SourceFile
+from xmlsift.store.catalog import PARTIAL, STALE, FileRow
+
+_DIGESTED_BYTES = 1 << 16
+
+
+def digest_of(file: SourceFile) -> int:
+    if file.content is None:
+        with suppress(OSError), open(file.path, "rb", buffering=0) as stream:
+            return zlib.crc32(stream.read(_DIGESTED_BYTES))
+    return 0
+
+
+def row_of(file: SourceFile, outcome: Outcome) -> FileRow:
+    size = PARTIAL if "" in outcome.broken else STALE if outcome.failed else file.size
+    needs = "\n".join(os.path.relpath(path, os.path.dirname(file.path)) for path in outcome.needs)
+    return FileRow(file.path, file.relative, size, file.changed, digest_of(file), needs, sum(outcome.needs.values()))
+
+
+class NeedStates:
+    """The present state of the DTDs and entities that files need. Many files share theirs."""
+
+    def __init__(self, folders: Sequence[Path]) -> None:
+        self._state = cache(lambda folder, need: state_of(os.path.join(folder, need), folders))
+
+    def of(self, path: str, needs: str) -> int:
+        folder = os.path.dirname(path)
+        return sum(self._state(folder, need) for need in needs.split("\n"))

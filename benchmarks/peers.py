@@ -1,8 +1,8 @@
 """Other engines, each set up as its own documentation advises. speed.py runs this file to build their indexes."""
 
+import json
 import sys
 from collections.abc import Callable, Iterator
-from itertools import pairwise
 from pathlib import Path
 
 from lxml import etree
@@ -36,34 +36,62 @@ def build_tantivy(folder: Path, target: Path, elements: bool) -> None:
     import tantivy
 
     schema = tantivy.SchemaBuilder()
-    schema.add_text_field("doc", stored=True, tokenizer_name="raw")
-    schema.add_text_field("path", stored=True, tokenizer_name="raw", index_option="basic")
     schema.add_text_field("text", stored=True, tokenizer_name="en_stem")
+    schema.add_bytes_field("title", stored=True)
+    schema.add_unsigned_field("number", fast=True)
     writer = tantivy.Index(schema.build(), str(target)).writer(512_000_000, 2)
+    ids = []
     for name, root in roots(folder):
-        tree = root.getroottree()
+        tree, heading = root.getroottree(), next(root.iter("{*}article-title", "{*}title"), None)
+        title = b"" if heading is None else text_of(heading).encode()
         inner = root.iterdescendants(*(f"{{*}}{tag}" for tag in ELEMENTS)) if elements else ()
         for element in (root, *inner):
-            writer.add_document(tantivy.Document(doc=name, path=tree.getpath(element), text=text_of(element)))
+            document = tantivy.Document(text=text_of(element))
+            document.add_bytes("title", title)
+            document.add_unsigned("number", len(ids))
+            writer.add_document(document)
+            ids.append((name, tree.getpath(element)))
     writer.commit()
+    (target / "ids.json").write_text(json.dumps(ids))
     writer.wait_merging_threads()
 
 
-def tantivy_queries(target: Path, pairs: bool = False, raw: bool = False, fetch: bool = False) -> Query:
-    """Takes words without stop words; `pairs` adds a sloppy phrase for neighbours; `raw` takes its own syntax."""
-    import tantivy
+class Tantivy:
+    """Ids come from a fast field and a list in memory, which is far quicker than from stored documents."""
 
-    index = tantivy.Index.open(str(target))
-    searcher = index.searcher()
+    def __init__(self, target: Path) -> None:
+        import tantivy
 
-    def search(text: str, k: int) -> object:
-        if pairs:
-            text += "".join(f' "{first} {second}"~5^0.2' for first, second in pairwise(text.split()))
-        query = index.parse_query_lenient(text, ["text"])[0] if raw else index.parse_query(text, ["text"])
-        hits = searcher.search(query, k, count=False).hits
-        return [searcher.doc(address) for _, address in hits] if fetch else hits
+        self._index = tantivy.Index.open(str(target))
+        self._searcher, self._schema = self._index.searcher(), self._index.schema
+        self._generator = tantivy.SnippetGenerator.create
+        self._ids = list(map(tuple, json.loads((target / "ids.json").read_text())))
 
-    return search
+    def _search(self, text: str, k: int) -> tuple[object, list[object], list[tuple[str, str]]]:
+        query = self._index.parse_query(text, ["text"])
+        addresses = [address for _, address in self._searcher.search(query, k, count=False).hits]
+        return query, addresses, [self._ids[row] for row in self._searcher.fast_field_values("number", addresses)]
+
+    def ids(self, text: str, k: int = 10) -> list[tuple[str, str]]:
+        return self._search(text, k)[2]
+
+    def texts(self, text: str, k: int = 10) -> list[tuple[str, str, str]]:
+        _, addresses, ids = self._search(text, k)
+        return [(*own, self._searcher.doc(address)["text"][0]) for own, address in zip(ids, addresses, strict=True)]
+
+    def snippets(self, text: str, k: int = 10) -> list[tuple[object, ...]]:
+        query, addresses, ids = self._search(text, k)
+        generator = self._generator(self._searcher, query, self._schema, "text")
+        generator.set_max_num_chars(240)
+        found = []
+        for own, document in zip(ids, map(self._searcher.doc, addresses), strict=True):
+            snippet = generator.snippet_from_doc(document)
+            highlights = [(span.start, span.end) for span in snippet.highlighted()]
+            found.append((*own, document["title"][0].decode(), snippet.fragment(), highlights))
+        return found
+
+    def count(self, text: str) -> int:
+        return self._searcher.search(self._index.parse_query(text, ["text"]), 1, count=True).count
 
 
 def build_whoosh(folder: Path, target: Path) -> None:
@@ -136,16 +164,18 @@ def bm25s_batches(target: Path) -> Callable[[list[str], int], Callable[[], objec
 
 
 def serve_tantivy(target: Path, port: int) -> None:
-    """The least that a server on tantivy must do: search, and return the stored ids and text."""
+    """The least that a server on tantivy must do: search, and return ids and the stored text."""
     import uvicorn
     from fastapi import FastAPI
     from fastapi.responses import JSONResponse
 
-    app, search = FastAPI(), tantivy_queries(target, pairs=True, fetch=True)
+    app, engine = FastAPI(), Tantivy(target)
 
     @app.get("/api/search")
     def answer(q: str, k: int = 10, fields: str = "doc,path,text") -> JSONResponse:
-        return JSONResponse({"hits": [{name: hit[name][0] for name in fields.split(",")} for hit in search(q, k)]})
+        names = fields.split(",")
+        hits = engine.texts(q, k) if "text" in names else engine.ids(q, k)
+        return JSONResponse({"hits": [dict(zip(names, hit, strict=True)) for hit in hits]})
 
     uvicorn.run(app, port=port, log_level="error")
 

@@ -1,6 +1,7 @@
-"""Times xmlsift beside its peers in one run, through every interface. A ratio above 1 means that xmlsift is faster.
+"""Times xmlsift beside its peers in one run. A ratio above 1 means that xmlsift is faster.
 
 Usage: python benchmarks/speed.py [FOLDER...] [--topics FILE] [--parts PART...] [--peers NAME...]
+Without --parts, it prints the table of users' jobs beside tantivy.
 """
 
 import argparse
@@ -13,8 +14,9 @@ import sys
 import time
 from contextlib import contextmanager
 from functools import cached_property, partial
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
+from statistics import geometric_mean
 from tempfile import TemporaryDirectory
 from urllib.parse import urlencode
 
@@ -37,6 +39,7 @@ SEARCH = (sys.executable, "-m", "xmlsift")
 PEERS = (sys.executable, peers.__file__)
 ELEMENTS, ARTICLES = "tantivy, elements", "tantivy, articles"
 QUERIES = 115
+DEEP = 1500
 WHOOSH_FILES = 400  # it would take minutes over more
 
 
@@ -96,66 +99,94 @@ class Bench:
         peak = scaling.build(self.folder, self.scratch / "watched").peak_bytes
         print(f"\nxmlsift's peak memory over all processes: {peak / 1e6:.0f} MB")
 
-    def compare(self, label, ours, queries, peer_name="", theirs=None, peer_queries=None):
-        own, *other = latencies([(ours, queries), *[(theirs, peer_queries or queries)] * bool(theirs)])
-        cells = (peer_name, other[0].mean(), ratio(other[0].mean(), own.mean())) if other else ("", "", "")
-        row(label, own.mean(), np.median(own), np.percentile(own, 99), *cells)
+    def jobs(self):
+        """The fair table. In each row both engines get the same query, return the same things and use one thread."""
+        heading("Jobs: warm, ms a query", "job", "xmlsift", "99th", "tantivy", "ratio")
+        search, queries, peer = self.index.search, self.queries, peers.Tantivy(self.built(ELEMENTS))
+        pairs = [words for words in map(str.split, queries) if len(words) > 1]
+        ratios = []
 
-    def api(self):
-        heading("Python API: warm, ms a query", "query", "mean", "median", "99th", "peer", "its mean", "ratio")
-        search, queries = self.index.search, self.queries
-        paired = peers.tantivy_queries(self.built(ELEMENTS), pairs=True)
-        raw = partial(peers.tantivy_queries(self.built(ELEMENTS), raw=True), k=10)
-        whole = peers.tantivy_queries(self.built(ARTICLES))
-        with_pairs = f"{ELEMENTS}, pairs"
+        def ids(query, k=10, **options):
+            return [(hit.doc, hit.path) for hit in search(query, k, **options)]
 
-        def located(query):
-            return [(hit.doc, hit.path, hit.offset, hit.length) for hit in search(query)]
+        def texts(query):
+            return [(hit.doc, hit.path, hit.text) for hit in search(query)]
 
-        self.compare("top 10, located", located, queries, with_pairs, partial(paired, k=10))
-        self.compare("top 1,500", partial(search, k=1500), queries, with_pairs, partial(paired, k=1500))
-        for k in (10, 1500):
-            self.compare(f"bm25, top {k:,}", partial(search, k=k, model="bm25"), queries, ARTICLES, partial(whole, k=k))
-        split = [words for words in map(str.split, queries) if len(words) > 1]
-        long = [" ".join(queries[at : at + 6]) for at in range(0, len(queries), 3)]
-        self.compare("one word", search, [words[0] for words in split], ELEMENTS, raw)
-        self.compare("long", search, long, with_pairs, partial(paired, k=10))
-        self.compare("common words", search, ["the of", "to be or not to be", "one two first new also"], ELEMENTS, raw)
-        for label, form in (("phrase", '"{} {}"'), ("near", '"{} {}"~5'), ("Boolean", "+{} +{} -list")):
-            self.compare(label, search, [form.format(*words) for words in split], ELEMENTS, raw)
-        for label, form in (("prefix", "{:.4}* {}"), ("fuzzy", "{}~ {}"), ("tag:word", "title:{} {}")):
-            self.compare(label, search, [form.format(*words) for words in split])
-        castitles = [topic.castitle for topic in self.topics if topic.castitle]
-        self.compare("NEXI", search, castitles or [f"//*[about(., {query})]//p" for query in queries])
-        for options in ({"tag": "p"}, {"unit": "passage"}, {"model": "cosine"}, {"expand": True}):
-            self.compare(
-                " ".join(f"{key}={value}" for key, value in options.items()), partial(search, **options), queries
-            )
-        self.compare("every field", lambda query: [hit.to_dict() for hit in search(query)], queries)
+        def snippets(query):
+            return [(hit.doc, hit.path, hit.title, *hit.snippet()) for hit in search(query)]
+
+        def count(query):
+            return len(search(query, len(self.index), model="bm25"))
+
+        def compare(label, ours, theirs, asked=queries, share=1):
+            own, other = (times / share for times in latencies([(ours, asked), (theirs, asked)]))
+            ratios.append(other.mean() / own.mean())
+            row(label, own.mean(), np.percentile(own, 99), other.mean(), ratio(other.mean(), own.mean()))
+
+        compare("top 10 with ids", ids, peer.ids)
+        compare("top 10 with text", texts, peer.texts)
+        compare("top 10 with title and snippet", snippets, peer.snippets)
+        for label, form in (
+            ("one word", "{}"),
+            ("phrase", '"{} {}"'),
+            ("near", '"{} {}"~5'),
+            ("Boolean", "+{} +{} -list"),
+        ):
+            compare(label, ids, peer.ids, [form.format(*words) for words in pairs])
+        compare("count of documents", count, peers.Tantivy(self.built(ARTICLES)).count)
+        compare("top 1,500 with ids", partial(ids, k=DEEP), partial(peer.ids, k=DEEP))
+        compare("the same, `depth=1500`", partial(ids, k=DEEP, depth=DEEP), partial(peer.ids, k=DEEP))
+        compare(
+            "a batch of top 1,500",
+            lambda batch: xmlsift.run_topics(self.index, dict(enumerate(batch)), DEEP, workers=1),
+            lambda batch: [peer.ids(query, DEEP) for query in batch],
+            [queries],
+            share=len(queries),
+        )
+        ours = serving(*SEARCH, "serve", "--index", self.built("xmlsift"), "--port")
+        with ours as own, serving(*PEERS, "serve", self.built(ELEMENTS)) as other:
+            for label, fields in (("HTTP with ids", "doc,path"), ("HTTP with text", "doc,path,text")):
+                compare(label, partial(own, fields=fields), partial(other, fields=fields))
+        row("geometric mean", "", "", "", ratio(geometric_mean(ratios), 1))
+
+    def articles(self):
+        heading("BM25 of whole articles, with ids: warm, ms a query", "k", "xmlsift", "peer", "its time", "ratio")
+        queries, tantivy = self.queries, peers.Tantivy(self.built(ARTICLES))
+        batches = {ARTICLES: lambda texts, k: lambda: [tantivy.ids(text, k) for text in texts]}
+        for name, open_peer in (("PISA", peers.pisa_batches), ("bm25s", peers.bm25s_batches)):
+            if name in self.peer_names:
+                batches[name] = open_peer(self.built(name))
+        for (name, prepare), k in product(batches.items(), (10, DEEP)):
+            jobs = [lambda k=k: [self.index.search(query, k, model="bm25").docs() for query in queries]]
+            jobs.append(prepare(queries, k))
+            in_turns(jobs, 1)
+            own, other = (1000 * took / len(queries) for took in in_turns(jobs, 5))
+            row(k, own, name, other, ratio(other, own))
         if (self.scratch / "Whoosh").exists():
             few, whoosh = xmlsift.Index.open(self.scratch / "few"), peers.whoosh_queries(self.scratch / "Whoosh")
-            self.compare(
-                "bm25, Whoosh's files", partial(few.search, model="bm25"), queries, "Whoosh", partial(whoosh, k=10)
-            )
+            own, other = latencies([(partial(few.search, model="bm25"), queries), (partial(whoosh, k=10), queries)])
+            row(10, own.mean(), "Whoosh, on its files", other.mean(), ratio(other.mean(), own.mean()))
 
-    def batch(self):
-        heading("Batches: warm, ms a query", "job", "xmlsift", "peer", "its time", "ratio")
-        queries, search = self.queries, self.index.search
-        fetch = peers.tantivy_queries(self.built(ELEMENTS), pairs=True, fetch=True)
-
-        def compare(label, ours, name, theirs):
-            ours(), theirs()
-            own, other = (1000 * took / len(queries) for took in in_turns([ours, theirs], 3))
-            row(label, own, name, other, ratio(other, own))
-
-        run = partial(xmlsift.run_topics, self.index, dict(enumerate(queries)))
-        compare("top 1,500 with ids", run, f"{ELEMENTS}, pairs", lambda: [len(fetch(query, 1500)) for query in queries])
-        for name, batches in (("PISA", peers.pisa_batches), ("bm25s", peers.bm25s_batches)):
-            for k in (10, 1500) if name in self.peer_names else ():
-                theirs = batches(self.built(name))(queries, k)
-                compare(
-                    f"bm25, top {k:,}", lambda k=k: [search(query, k, model="bm25") for query in queries], name, theirs
-                )
+    def latency(self):
+        heading("Other kinds of query: warm, ms", "query", "median", "99th")
+        search, queries = self.index.search, self.queries
+        pairs = [words for words in map(str.split, queries) if len(words) > 1]
+        castitles = [topic.castitle for topic in self.topics if topic.castitle]
+        kinds = {
+            "common words": (search, ["the of", "to be or not to be", "one two first new also"]),
+            "`prefix*`": (search, ["{:.4}* {}".format(*words) for words in pairs]),
+            "`fuzzy~`": (search, ["{}~ {}".format(*words) for words in pairs]),
+            "`title:word`": (search, ["title:{} {}".format(*words) for words in pairs]),
+            "NEXI": (search, castitles or [f"//*[about(., {query})]//p" for query in queries]),
+            "`--tag p`": (partial(search, tag="p"), queries),
+            "`--unit passage`": (partial(search, unit="passage"), queries),
+            "`--model cosine`": (partial(search, model="cosine"), queries),
+            "`--expand`": (partial(search, expand=True), queries),
+            "top 10 with every field": (lambda query: [hit.to_dict() for hit in search(query)], queries),
+        }
+        for label, kind in kinds.items():
+            (times,) = latencies([kind])
+            row(label, np.median(times), np.percentile(times, 99))
 
     def terminal(self):
         heading("Terminal: whole processes, ms", "command", "time", "against importing numpy and typer")
@@ -168,14 +199,6 @@ class Bench:
         times = in_turns(list(jobs.values()), 21)
         for label, took in zip(jobs, times, strict=True):
             row(f"`{label}`", round(1000 * took), f"{took / times[0]:.2f} times as long")
-
-    def http(self):
-        heading("HTTP: one client, ms a request", "fields", "mean", "median", "99th", "peer", "its mean", "ratio")
-        ours = serving(*SEARCH, "serve", "--index", self.built("xmlsift"), "--port")
-        with ours as own, serving(*PEERS, "serve", self.built(ELEMENTS)) as other:
-            for fields in ("doc,path", "doc,path,text"):
-                peer = (f"FastAPI on {ELEMENTS}, pairs", partial(other, fields=fields))
-                self.compare(fields, partial(own, fields=fields), self.queries, *peer)
 
     def mining(self, sentences=20_000, length=10, support=10):
         """prefixspan knows no gap limit, so sentences are cut to a length at which xmlsift's never applies."""
@@ -236,11 +259,11 @@ def graph_methods(data):
 
 
 def main():
-    parts = ["indexing", "api", "batch", "terminal", "http", "mining"]
+    parts = ["jobs", "indexing", "articles", "latency", "terminal", "mining", "graphs"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folders", nargs="*", type=Path, help="default: the sample, and the sets in $XMLSIFT_DATA")
     parser.add_argument("--topics", type=Path, help="default: topics.* beside the folder, or else documents' titles")
-    parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--parts", nargs="+", choices=parts, default=parts[:1])
     parser.add_argument("--peers", nargs="+", choices=peers.BUILDERS, default=list(peers.BUILDERS))
     parser.add_argument("--rounds", type=int, default=3, help="of indexing")
     arguments = parser.parse_args()
@@ -250,9 +273,9 @@ def main():
         print(f"\n## {folder} ({megabytes(folder)} MB)")
         with TemporaryDirectory() as scratch:
             bench = Bench(folder, arguments.topics, Path(scratch), arguments.peers, arguments.rounds)
-            for part in arguments.parts:
+            for part in filter(lambda part: part != "graphs", arguments.parts):
                 getattr(bench, part)()
-    if data:
+    if data and "graphs" in arguments.parts:
         graph_methods(data)
 
 

@@ -17,27 +17,38 @@ MODULES = sorted(path.relative_to(PACKAGE) for path in PACKAGE.rglob("*.py"))
 def layers():
     """Each part's row in the table of ARCHITECTURE.md."""
     rows = re.findall(r"^\| (`.+?`) \|", (ROOT / "ARCHITECTURE.md").read_text(encoding="utf-8"), re.MULTILINE)
-    return {name: row for row, cell in enumerate(rows) for name in re.findall(r"`(\w+)(?:/|\.py)`", cell)}
+    return {name: row for row, cell in enumerate(rows) for name in re.findall(r"`([\w/]+?)(?:/|\.py)`", cell)}
 
 
-def imported_parts(module):
+def imported_names(module):
     for node in ast.walk(ast.parse((PACKAGE / module).read_text(encoding="utf-8"))):
         if isinstance(node, ast.Import | ast.ImportFrom):
             for alias in node.names:
                 name = f"{node.module}.{alias.name}" if isinstance(node, ast.ImportFrom) else alias.name
-                if found := re.match(r"(?:cython\.cimports\.)?xmlsift\.([a-z]\w*)", name):
-                    yield found[1]
+                if found := re.match(r"(?:cython\.cimports\.)?xmlsift\.([a-z][\w.]*)", name):
+                    yield found[1].replace(".", "/")
 
 
 def test_every_part_is_described_and_imports_only_parts_above_it():
-    rows = layers()
+    rows = {part: row for part, row in layers().items() if "/" not in part}
     assert rows.keys() == {module.parts[0].removesuffix(".py") for module in MODULES} - {
         "__init__",
         "__main__",
     }
     for module in MODULES:
         if (own := module.parts[0].removesuffix(".py")) in rows:
-            assert [part for part in imported_parts(module) if part != own and rows[part] >= rows[own]] == [], module
+            parts = [name.partition("/")[0] for name in imported_names(module)]
+            assert [part for part in parts if part != own and rows[part] >= rows[own]] == [], module
+
+
+def test_every_inner_folder_is_described_and_imports_only_folders_above_it():
+    rows = {part: row for part, row in layers().items() if "/" in part}
+    folders = {module: "/".join(module.parts[:2]) for module in MODULES if module.parts[2:]}
+    assert rows.keys() == {folder for folder in folders.values() if not folder.endswith("/kernels")}
+    for module, own in folders.items():
+        others = {"/".join(name.split("/")[:2]) for name in imported_names(module)} & rows.keys() - {own}
+        siblings = [other for other in others if own in rows and other.split("/")[0] == module.parts[0]]
+        assert [other for other in siblings if rows[other] >= rows[own]] == [], module
 
 
 @pytest.mark.parametrize("module", [m for m in MODULES if m.parent.name == "kernels" and m.stem != "__init__"], ids=str)

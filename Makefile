@@ -1,10 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
-KERNELS = $(shell find src -path '*/kernels/*' -name '*.p*[yd]')
+KERNELS = $(shell find src -path '*/kernels/*' -name '*.p*[yd]' -o -name roles.py -o -name limits.py -o -name marks.py)
 PIP = $(BIN)/python -m pip install --quiet
 
-.PHONY: demo test test-oldest lint benchmark dist clean
+.PHONY: demo test test-oldest lint fuzz benchmark dist clean
 
 demo: $(VENV)/.installed
 	$(BIN)/search index src/xmlsift/sample/docs --index build/sample.index
@@ -24,6 +24,20 @@ lint: $(VENV)/.development
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# Coverage-guided fuzzing of the scanner under AddressSanitizer. It needs clang. make fuzz SECONDS=3600
+SECONDS ?= 60
+FUZZ = build/fuzz
+fuzz: $(VENV)/.development
+	$(PIP) atheris
+	rm -rf $(FUZZ)/src && mkdir -p $(FUZZ)/corpus && cp -R src setup.py pyproject.toml README.md $(FUZZ)
+	cd $(FUZZ) && CC=clang LDSHARED="clang -shared" CFLAGS="-fsanitize=address,fuzzer-no-link" \
+		$(CURDIR)/$(BIN)/python setup.py --quiet build_ext --inplace
+	$(BIN)/python tests/documents/scanner_fuzzing.py --dictionary > $(FUZZ)/dictionary
+	PYTHONPATH=$(FUZZ)/src PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 \
+		LD_PRELOAD=$$($(BIN)/python -c "import atheris; print(atheris.path())")/asan_with_fuzzer.so \
+		$(BIN)/python tests/documents/scanner_fuzzing.py $(FUZZ)/corpus src/xmlsift/sample/docs/food \
+		-dict=$(FUZZ)/dictionary -max_len=2000 -max_total_time=$(SECONDS) -artifact_prefix=$(FUZZ)/
 
 # make benchmark FOLDER=articles/ TOPICS=topics.xml
 benchmark: $(VENV)/.development

@@ -30,8 +30,8 @@ from xmlsift import sample
 from xmlsift.indexer.kernels.frequent import frequent_sequences
 from xmlsift.languages import ENGLISH
 from xmlsift.retriever.query.tree import words_of
-from xmlsift.retriever.results.headings import title_of
 from xmlsift.text import marks
+from xmlsift.text.outline import title_of
 from xmlsift.text.terms import analyzer
 from xmlsift.topics.topic_files import read_topics
 

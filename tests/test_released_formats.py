@@ -1,11 +1,14 @@
 """What a release wrote must open, whole, in every later one. Never regenerate the files under released/."""
 
+import errno
+import pickle
 import shutil
 from pathlib import Path
 
 import pytest
 
 import xmlsift
+from xmlsift.store.snapshot import find_damage
 
 FORMAT_1 = Path(__file__).with_name("released") / "1"
 
@@ -37,3 +40,43 @@ def test_a_keyword_model_of_version_1_extracts():
     model = xmlsift.KeywordModel.load(FORMAT_1 / "keywords.model")
     (found,) = xmlsift.keywords({"new": "The damson grows here. The damson harvest fills the barn."}, model=model)
     assert "damson" in found.keywords[0].text
+
+
+def test_it_is_migrated_once_and_says_so(tmp_path, caplog):
+    folder = shutil.copytree(FORMAT_1 / "index", tmp_path / "index")
+    for _ in range(2):
+        assert xmlsift.Index.open(folder).tags()
+    assert caplog.messages == [f"migrating {folder}, once: it is in format 1, and the present one is 2"]
+    assert not find_damage(folder) and not contents(folder).items() & contents(FORMAT_1 / "index").items()
+
+
+def test_a_write_migrates_it_first(tmp_path):
+    folder = shutil.copytree(FORMAT_1 / "index", tmp_path / "index")
+    assert xmlsift.remove("verger", folder).documents == 3
+    assert xmlsift.Index.open(folder).search("softens")[0].doc == "orchard"
+
+
+def test_a_migration_that_fails_leaves_it_as_it_was(tmp_path, monkeypatch):
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    folder = shutil.copytree(FORMAT_1 / "index", tmp_path / "index")
+    monkeypatch.setattr("xmlsift.indexer.migration.write_manifest", fail)
+    with pytest.raises(xmlsift.XmlsiftError, match="Nothing is lost"):
+        xmlsift.Index.open(folder)
+    assert contents(folder) == contents(FORMAT_1 / "index")
+
+
+def test_a_read_only_one_is_migrated_in_the_cache(tmp_path, monkeypatch, caplog):
+    folder = shutil.copytree(FORMAT_1 / "index", tmp_path / "index")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setattr("os.access", lambda path, _: path != folder)  # permissions would not stop a superuser
+    for _ in range(2):
+        check_contents(index := xmlsift.Index.open(folder))
+    assert len(caplog.messages) == 2 and index.refreshed() is index
+    assert len(pickle.loads(pickle.dumps(index))) == 4
+    assert contents(folder) == contents(FORMAT_1 / "index")
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.stat().st_size}

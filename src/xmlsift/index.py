@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from xmlsift.errors import XmlsiftError
+from xmlsift.errors import UsageError, XmlsiftError
 from xmlsift.options import require_kind, require_range
 from xmlsift.retriever.engine import Engine
 from xmlsift.retriever.match.searchable import Searchable
@@ -14,11 +14,13 @@ from xmlsift.retriever.results.hits import Hits, blames_damage
 from xmlsift.store.manifest import FORMAT, Manifest, read_manifest
 from xmlsift.store.snapshot import Snapshot
 from xmlsift.text.analysis import Text, Words
+from xmlsift.text.excerpts import element_excerpt
 
 if TYPE_CHECKING:
     from xmlsift.paths import StrPath
     from xmlsift.retriever.phrase_book import Phrase, PhraseBook
     from xmlsift.retriever.similar import Neighbour
+    from xmlsift.retriever.tags import Tag
 
 
 DEFAULT_K = 10
@@ -27,22 +29,29 @@ DEFAULT_K = 10
 class Index:
     """A snapshot: it never changes, whatever is written to its folder, and any number of threads may share it."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
-        self.folder = snapshot.folder
+    def __init__(self, snapshot: Snapshot, copy_of: Snapshot | None = None) -> None:
+        self.folder, self._manifest = (copy_of or snapshot).folder, (copy_of or snapshot).manifest
         self.snapshot, self._searchable = snapshot, Searchable(snapshot)
         self._engine = Engine(self._searchable)
 
     @classmethod
     def open(cls, folder: "StrPath") -> Self:
-        return cls(Snapshot.open(Path(folder).absolute()))
+        """An index of an older release is migrated first, once."""
+        stored = Snapshot.open(Path(folder).absolute())
+        if not stored.outdated_by:
+            return cls(stored)
+        from xmlsift.indexer.migration import brought_up_to_date
+
+        migrated = brought_up_to_date(stored)
+        return cls(migrated, None if migrated.folder == stored.folder else stored)
 
     def refreshed(self) -> Self:
         """The index as it is now: this one, unless it has been written to."""
-        return self if read_manifest(self.folder) == self.snapshot.manifest else self.open(self.folder)
+        return self if read_manifest(self.folder) == self._manifest else self.open(self.folder)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker that is sent an index maps the same files."""
-        return _reopen, (self.folder, self.snapshot.manifest)
+        return _reopen, (self.snapshot.folder, self.snapshot.manifest)
 
     def __len__(self) -> int:
         return self.snapshot.documents
@@ -80,23 +89,34 @@ class Index:
         return self.snapshot.file_of(self.snapshot.number_of(doc))
 
     @blames_damage
-    def show(self, doc: str, path: str | None = None, xml: bool = False) -> str:
-        """The readable text, or the original XML, of a document or of one of its elements."""
-        from xmlsift.documents.excerpt import original_xml
+    def show(self, doc: str, path: str | None = None, xml: bool = False, markdown: bool = False) -> str:
+        """The readable text, the original XML or the Markdown of a document or of one of its elements."""
+        from xmlsift.documents.source import original_xml
+        from xmlsift.text.markdown import as_markdown
 
+        if xml and markdown:
+            raise UsageError("choose XML or Markdown, not both")
         text = self.text(doc)
         element = text.document.find(path) if path else 0
         if element is None:
             raise XmlsiftError(f"{doc} has no element at {path}; its root is {text.document.path(0)}")
-        row = text.document.elements[element]
-        return original_xml(text.document, element) if xml else text.render(int(row["start"]), int(row["end"]))[0]
+        if xml:
+            return original_xml(text.document, element)
+        excerpt = element_excerpt(text, element)
+        return as_markdown(excerpt) if markdown else excerpt.plain
 
     @blames_damage
     def locate(self, doc: str, paths: Sequence[str]) -> list[tuple[int, int] | None]:
         """The offset and length of the element at each path, or None where there is none."""
         document = self.text(doc).document
-        rows = (None if (element := document.find(path)) is None else document.elements[element] for path in paths)
-        return [None if row is None else (int(row["start"]), int(row["end"] - row["start"])) for row in rows]
+        return [None if (element := document.find(path)) is None else document.extent(element) for path in paths]
+
+    @blames_damage
+    def tags(self) -> "list[Tag]":
+        """The tags of the index, the commonest first, with the roles that their elements were given."""
+        from xmlsift.retriever.tags import tags_of
+
+        return tags_of(self._searchable)
 
     @cached_property
     def _phrase_book(self) -> "PhraseBook":

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from pathlib import Path
 
 from xmlsift.errors import UsageError
 
@@ -22,20 +23,32 @@ LANGUAGES = tuple(codes.split()[0] for codes in _CODES)
 UNDETERMINED, ENGLISH = 0, 1
 _NUMBERS = {code: number for number, codes in enumerate(_CODES) for code in codes.split()}
 
-# Longer lists are frequency lists that hold nouns too; only their short words are safe to drop.
-_LONGEST_LIST, _SHORT_WORD = 320, 3
-_ADDED = {"en": "s", "fr": "c", "it": "d"}  # what an apostrophe leaves behind
-_CONTENT_WORDS = {
-    "fr": "bon devoir dos droite début force haut mot nom nommé nommée nommés nouveau nouveaux parole "
-    "personne personnes sujet valeur état",
-    "ru": "год лет мир имя",
-}
+_NAMES = (
+    "english en, german de, deutsch de, french fr, français fr, spanish es, español es, italian it, dutch nl, "
+    "portuguese pt, russian ru, swedish sv, danish da, norwegian no, finnish fi, polish pl, czech cs, greek el, "
+    "hungarian hu, romanian ro, turkish tr, arabic ar, hindi hi, chinese zh, japanese ja, korean ko, thai th"
+)
+_NAMED = {name: _NUMBERS[code] for name, code in map(str.split, _NAMES.split(", "))}
+# Three letters may as well be `sql` or `php`, so those of languages that have no stems are listed.
+_UNSTEMMED = re.compile(
+    "[a-z]{2}|afr|alb|amh|ang|aze|bel|ben|bod|bos|bre|bul|bur|chu|cop|cym|enm|fao|fil|frm|fro|fry|geo|gla|glg|gmh|goh|"
+    "got|grc|guj|hau|heb|hrv|ice|isl|kan|kat|kaz|khm|kur|lao|lat|lav|ltz|mac|mal|mar|may|mkd|mlt|mon|msa|mya|non|oci|"
+    "pan|pli|san|sin|slk|slo|slv|som|sqi|swa|syr|tel|tgl|tib|ukr|urd|uzb|vie|wel|yor|zul"
+)
+
+
+def _code(tag: str) -> str:
+    return re.split("[-_]", tag.strip().lower())[0]
+
+
+def known_language(text: str) -> int | None:
+    """The number of a language that has stems, from its code or its name."""
+    return _NUMBERS.get(_code(text)) or _NAMED.get(_code(text))
 
 
 def language_number(tag: str) -> int | None:
     """The number for a tag such as `pt-BR`, or None if it names no human language (`lang="python"`)."""
-    code = re.split("[-_]", tag.strip().lower())[0]
-    return _NUMBERS.get(code, UNDETERMINED if re.fullmatch("[a-z]{2}|grc|lat|san|heb|ukr", code) else None)
+    return known_language(tag) or (UNDETERMINED if _code(tag) == "und" or _UNSTEMMED.fullmatch(_code(tag)) else None)
 
 
 def require_language(tag: str) -> int:
@@ -47,19 +60,10 @@ def require_language(tag: str) -> int:
 
 @cache
 def listed_stop_words(language: int) -> tuple[str, ...]:
-    import stop_words
+    return tuple(_stop_lists().get(LANGUAGES[language], "").split())
 
-    code = LANGUAGES[language]
-    if code == "und":
-        return ()
-    listed_code = "nb" if code == "no" else code
-    if listed_code in stop_words.LANGUAGE_MAPPING:
-        words = set(stop_words.get_stop_words(listed_code))
-    else:
-        import stopwordsiso
 
-        words = set(stopwordsiso.stopwords(code))
-    if len(words) > _LONGEST_LIST:
-        words = {word for word in words if len(word) <= _SHORT_WORD}
-    words |= set(_ADDED.get(code, "").split())
-    return tuple(sorted(words - set(_CONTENT_WORDS.get(code, "").split())))
+@cache
+def _stop_lists() -> dict[str, str]:
+    lines = Path(__file__).with_name("stop_words.txt").read_text(encoding="utf-8")
+    return dict(re.findall(r"^\[(\w+)\]$([^\[]*)", lines, re.MULTILINE))

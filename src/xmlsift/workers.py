@@ -5,11 +5,12 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Executor, wait
+from collections.abc import Callable, Iterable, Iterator, Sized
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Executor, Future, wait
 from contextlib import ExitStack, suppress
 from functools import partial
 from importlib import import_module
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from xmlsift.errors import MissingExtraError, UsageError, XmlsiftError
@@ -132,17 +133,24 @@ class Workers:
         tasks: Iterable[Task],
         tick: Callable[[], None] = lambda: None,
     ) -> Iterator[tuple[int, Result]]:
-        """Each task's number and result. `tick` is called a few times a second meanwhile."""
-        tasks = list(tasks)
-        if not self.is_cluster and min(self.count, len(tasks)) <= 1:
+        """Each task's number and result. `tick` is called a few times a second meanwhile.
+
+        Tasks from an iterator are drawn only a little ahead of the workers.
+        """
+        ahead = len(tasks) if isinstance(tasks, Sized) else self.count + 1
+        if not self.is_cluster and min(self.count, ahead) <= 1:
             yield from enumerate(map(function, tasks))
             return
         self._executor = self._executor or self._start()
         if self._forks:
             function = partial(_stoppable, function)
         try:
-            pending = {self._executor.submit(function, task): number for number, task in enumerate(tasks)}
-            while pending:
+            waiting, pending = enumerate(tasks), dict[Future[Result], int]()
+            while True:
+                for number, task in islice(waiting, ahead - len(pending)):
+                    pending[self._executor.submit(function, task)] = number
+                if not pending:
+                    return
                 for future in wait(pending, 0.1, FIRST_COMPLETED).done:
                     yield pending.pop(future), future.result()
                 tick()
@@ -152,5 +160,5 @@ class Workers:
             raise XmlsiftError(f"the cluster could not finish a task: {error!r}") from None
 
     def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> list[Result]:
-        results = dict(self.as_finished(function, tasks))
+        results = dict(self.as_finished(function, list(tasks)))
         return [results[number] for number in range(len(results))]

@@ -9,10 +9,16 @@ import pytest
 
 import xmlsift
 from xmlsift.documents.reader import Reader
-from xmlsift.documents.settings import ReadSettings
+from xmlsift.documents.settings import ReadSettings, builtin_profiles
 from xmlsift.documents.sources.listing import memory_file
 
 FILLER = "Further remarks on unrelated matters follow here, at about the length that a real paragraph has."
+# Those that the converters write for stay.
+NO_PROFILES = {name: builtin_profiles()[name] for name in ("default", "html", "text", "rows", "office")}
+
+
+def page(body, head=""):
+    return f"<!DOCTYPE html><html><head><title>Ponds</title>{head}</head><body>{body}</body></html>"
 
 
 def write(folder, files):

@@ -22,7 +22,7 @@ def paragraph_hit(tmp_path, document):
         ("(Sea) mammals of\nthe north\n\nwalrus", "(Sea) mammals of the north"),
         ("# Seals\n\nwalrus", "Seals"),
         (".. a comment\n\n=====\nSeals\n=====\n\nwalrus", "Seals"),
-        (f"{FILLER}\n{FILLER}\n{FILLER}\n\nwalrus", ""),
+        (f"{FILLER}\n{FILLER}\n{FILLER}\n\nwalrus", "doc"),
     ],
 )
 def test_a_document_has_the_title_that_a_reader_would_give_it(tmp_path, document, title):
@@ -35,7 +35,7 @@ def test_a_document_has_the_title_that_a_reader_would_give_it(tmp_path, document
         (
             "<d><title>Ivanhoe</title><s><title>I</title><s><title>Past</title><p>a</p></s>"
             "<s><label>1.2</label><title>Here</title><p>walrus</p></s></s></d>",
-            ["I", "Here"],
+            ["I", "1.2 Here"],
         ),
         (
             "<html><title>Zoo | Seals</title><h1>Seals</h1><h2>Past</h2><h3>Gone</h3><h2>Arctic</h2>"

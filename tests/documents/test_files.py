@@ -131,7 +131,7 @@ def test_other_files_are_skipped_and_counted(tmp_path):
         "schema.xml": '<xs:schema xmlns:xs="http://www.w3.org/2001/XMLSchema"/>',
         "page.tmpl": "<div>{% if a %}<b>{% endif %}</div>",
         "Makefile": "all:",
-        "README.md": "# Read me",
+        "package.json": '{"name": "site"}',
     }
     done = search_program("index", write(tmp_path / "files", {**others, "a.xml": GOOD}), "--index", tmp_path / "i")
     assert done.returncode == 0
@@ -192,7 +192,7 @@ def test_tag_soup_loses_no_text(tmp_path, soup):
     [
         ('<?xml version="1.0"?>\n<d>\n<p>one</b></d>', "line 3: Opening and ending tag mismatch"),
         ("<d>\n<!-- lost end <p>one</p> <!-- next --></d>", "line 2: Double hyphen"),
-        ("<d>one</d>\n<d>two</d>", "line 2: Extra content"),
+        ("<d>one</d>\n<e>two</e>", "line 2: Extra content"),
         (b"<d>\n\ncaf\xe9</d>", "line 3: not UTF-8"),
         ('<?xml version="1.0" encoding="klingon"?><d/>', "it declares the unknown encoding klingon"),
     ],
@@ -225,7 +225,7 @@ def test_an_unreadable_file_is_named(tmp_path, monkeypatch):
             raise PermissionError(13, "Permission denied")
         return open(path, mode)
 
-    monkeypatch.setattr("xmlsift.documents.reader.open", refuse, raising=False)
+    monkeypatch.setattr("xmlsift.documents.cutter.open", refuse, raising=False)
     index, report = index_files(tmp_path, {"locked.xml": GOOD, "good.xml": GOOD})
     assert list(index) == ["good"]
     assert report.failures == [f"{tmp_path}/files/locked.xml: Permission denied"]

@@ -29,7 +29,6 @@ def past_the_limits():
         "deep.html": ("<div>" * 10 * MANY, limits.TOO_DEEP),
         "deep-lists.html": ("<li><dd>" * MANY, limits.TOO_DEEP),
         "deep-stray-ends.html": ("<div></x>" * MANY, limits.TOO_DEEP),
-        "deep-fonts.html": ("".join(f"<p><font id={n}>x</p>" for n in range(9000)), limits.TOO_DEEP),
         "attributes.html": (f"<p {attributes(3 * MANY)}>", limits.TOO_MANY_ATTRIBUTES),
         "elements.xml.gz": (swollen(b"<d>", b"<a/>", 20), limits.TOO_MANY_ELEMENTS),
         "elements.html.gz": (swollen(b"", b"<p>", 20), limits.TOO_MANY_ELEMENTS),

@@ -75,7 +75,7 @@ def test_trec_records_may_hold_any_web_page(tmp_path):
     [
         ('<r id="b"><b>two</r>', "ac", "line 3: Opening and ending tag mismatch"),
         ('r id="b">two</r>', "ac", "line 3: a record ends here whose start tag is missing"),
-        ('<r id="b">two', "a", "line 3: a record that starts here never ends"),
+        ('<r id="b">two', "ac", "line 3: a record that starts here never ends"),
         ("<!-- two", "a", "line 3: the file is cut short"),
     ],
 )

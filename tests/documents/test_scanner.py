@@ -4,10 +4,11 @@ import random
 import re
 
 import pytest
+from documents import scanner_fuzzing
 from documents.reading import extent, read, resolve
 from lxml import etree
 
-from xmlsift.documents.conversion import html_to_xml
+from xmlsift.documents.converters.html import html_to_xml
 
 TEXTS = [
     *(
@@ -79,7 +80,7 @@ def test_text_offsets_and_paths_are_those_of_lxml(seed):
     rng = random.Random(seed)
     for _ in range(30):
         xml = generate(rng)
-        root, ([document], report) = etree.fromstring(xml), read(xml)
+        root, ([document], report) = etree.fromstring(xml), read(xml, record="none")
         assert document.text == root.xpath("string()") and not report.warnings
         elements = list(root.iter(etree.Element))
         assert len(document.elements) == len(elements)
@@ -106,7 +107,7 @@ def test_damaged_xml_is_read_as_lxml_would_or_loses_no_word_or_is_refused(seed):
     rng = random.Random(seed)
     for _ in range(400):
         xml = mutate(rng, numbered(generate(rng)))
-        documents, report = read(xml)
+        documents, report = read(xml, record="none")
         assert len(documents) + len(report.failures) == 1
         if not documents or documents[0].name(0) == "text":
             continue
@@ -116,6 +117,37 @@ def test_damaged_xml_is_read_as_lxml_would_or_loses_no_word_or_is_refused(seed):
             assert all(word.decode() in documents[0].text for word in re.findall(rb" w\d+w ", xml)), xml
         else:
             assert documents[0].text == expected, xml
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_damaged_xml_that_may_be_records_gives_a_document_or_a_cause(seed):
+    rng = random.Random(seed)
+    for _ in range(400):
+        xml = mutate(rng, generate(rng))
+        documents, report = read(xml)
+        assert documents or report.failures, xml
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_fuzzers_check_holds_on_seeded_input(seed):
+    rng, tags = random.Random(seed), scanner_fuzzing.tags()
+
+    def tree(depth):
+        tag = rng.choice(tags)
+        parts = (
+            tree(depth + 1) if depth < 4 and rng.random() < 0.5 else rng.choice([*TEXTS[:9], "12", "a-\n", "¬"])
+            for _ in range(rng.randint(0, 4))
+        )
+        return f"<{tag}>{''.join(parts)}</{tag}>"
+
+    read_whole = 0
+    for _ in range(500):
+        xml = tree(0)
+        for _ in range(rng.choice([0, 0, 1, 3])):
+            at = rng.choice([rng.randrange(len(xml)), xml.find(">", rng.randrange(len(xml)))])
+            xml = xml[:at] + rng.choice(scanner_fuzzing.PIECES) + xml[at:]
+        read_whole += scanner_fuzzing.check(xml.encode())
+    assert read_whole > 250
 
 
 @pytest.mark.parametrize("seed", range(5))

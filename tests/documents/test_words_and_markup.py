@@ -156,7 +156,7 @@ def test_furniture_on_every_page_does_not_outrank_content(tmp_path, bar):
 
 RECIPE = (
     "<dish><label>Soup</label><stage>Add <food>olive</food> oil</stage>"
-    "<stage>Stir <aside>x</aside> well</stage><cost>secret</cost></dish>"
+    "<stage>Stir <quip>x</quip> well</stage><cost>secret</cost></dish>"
 )
 
 
@@ -166,7 +166,7 @@ def test_inline_and_block_are_inferred_in_an_unknown_vocabulary(tmp_path):
 
 def test_a_settings_file_overrides_any_tag(tmp_path):
     settings = tmp_path / "settings.toml"
-    settings.write_text('[roles]\nblock = ["food"]\nnote = "stage/aside"\nskip = ["cost"]\ntitle = ["label"]')
+    settings.write_text('[roles]\nblock = ["food"]\nnote = "stage/quip"\nskip = ["cost"]\ntitle = ["label"]')
     index = index_of(tmp_path, RECIPE, settings=settings)
     assert index.show("doc") == "Soup\nAdd\nolive\noil\nStir well\nx"
     assert index.search("oil")[0].title == "Soup"
@@ -175,7 +175,7 @@ def test_a_settings_file_overrides_any_tag(tmp_path):
 
 def test_settings_override_a_profile(tmp_path):
     index = index_of(tmp_path, page("<p>red<br>wine<script>secret</script>"), roles={"auto": "br script"})
-    assert index.show("doc").endswith("red winesecret")
+    assert index.show("doc").endswith("red wine\nsecret")
 
 
 @pytest.mark.parametrize(
@@ -186,7 +186,7 @@ def test_selectors_may_be_written_as_in_xpath(tmp_path, selector):
     assert index_of(tmp_path, document, roles={"skip": selector}).show("doc") == "kept"
 
 
-@pytest.mark.parametrize("roles", [{"skip": "a/b/c"}, {"skip": "a[b]"}, {"skip": "//a"}, {"hide": "a"}])
+@pytest.mark.parametrize("roles", [{"skip": "a/b/c"}, {"skip": "a[b"}, {"skip": "//a"}, {"hide": "a"}])
 def test_a_rule_that_could_never_apply_is_refused(tmp_path, roles):
     with pytest.raises(xmlsift.UsageError, match="is not a"):
         index_of(tmp_path, RECIPE, roles=roles)

@@ -10,7 +10,7 @@ from xmlsift.text.analysis import Vocabulary
 
 def analysed(*sources, language="en"):
     reader, vocabulary = Reader(ReadSettings(language)), Vocabulary()
-    files = [SourceFile("doc", "doc", 0, 0, source.encode()) for source in sources]
+    files = [SourceFile("doc", "doc", 0, 0, content=source.encode()) for source in sources]
     texts = [vocabulary.analyze(document) for file in files for _, document in reader.read(file)]
     return texts, vocabulary.words()
 

@@ -129,7 +129,7 @@ def test_other_files_in_an_index_folder_are_left_alone(index):
     assert all(path.exists() for path in notes)
 
 
-@pytest.mark.parametrize(("version", "advice"), [(FORMAT + 1, "Upgrade xmlsift"), (FORMAT - 1, "build it again")])
+@pytest.mark.parametrize(("version", "advice"), [(FORMAT + 1, "Upgrade xmlsift"), (0, "build it again")])
 def test_another_format_is_neither_read_nor_written(index, version, advice):
     write(index / MANIFEST, json.dumps({"format": version}))
     before = contents(index)
@@ -139,14 +139,14 @@ def test_another_format_is_neither_read_nor_written(index, version, advice):
     assert contents(index) == before
 
 
-def test_a_changed_stemmer_is_refused_by_queries_and_mended_by_an_update(index, monkeypatch):
+def test_a_changed_stemmer_is_mended_on_opening(index, monkeypatch, caplog):
     monkeypatch.setattr(Analyzer, "fingerprint", lambda _: "another")
     assert Index.open(index).search("zak")  # it still gives every word the same stem
     monkeypatch.setattr(Analyzer, "stems", lambda _, words: [word[:2] for word in words])
-    with pytest.raises(XmlsiftError, match="stemmer"):
-        Index.open(index).search("zak")
-    assert build([], index).remined
-    assert Index.open(index).search("zaz", model="bm25")
+    assert not caplog.messages
+    for _ in range(2):
+        assert Index.open(index).search("zaz", model="bm25")
+    assert caplog.messages == [f"migrating {index}, once: the stemmer or stop list for en has changed"]
 
 
 def test_an_index_may_have_more_files_than_a_process_may_open_by_default(tmp_path):

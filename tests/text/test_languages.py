@@ -60,7 +60,7 @@ def test_a_language_without_stems_matches_words_as_written(tmp_path):
 
 def test_an_unknown_language_option_lists_the_known_ones(tmp_path):
     with pytest.raises(xmlsift.UsageError, match="Stems exist for: ar ca"):
-        index_of(tmp_path, "<p>a</p>", language="german")
+        index_of(tmp_path, "<p>a</p>", language="klingon")
 
 
 @pytest.mark.parametrize("code", LANGUAGES)

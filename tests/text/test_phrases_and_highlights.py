@@ -49,7 +49,7 @@ def written(rng, word, tags):
     choice = rng.random()
     if choice < 0.1:
         return "".join(f"&#{ord(character)};" for character in word)
-    if choice < 0.2 and word.isalpha():
+    if choice < 0.2 and word[1:].isalpha():
         return f"{word[0]}\u00ad{word[1:]}"
     if choice < 0.4 and word.isalpha():
         tag = rng.choice(tags)

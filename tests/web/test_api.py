@@ -42,7 +42,7 @@ def test_hits_are_those_of_the_terminal(client, folder):
     answer = client.get("/api/search?q=olive+oil&explain=true").json()
     assert printed
     assert answer["hits"] == printed
-    assert schemas.Hits.model_validate(answer).model_dump(mode="json") == answer
+    assert schemas.Hits.model_validate(answer).model_dump(mode="json", exclude_unset=True) == answer
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_the_description_names_every_option_and_field(client):
         *OPTIONS,
     }
     assert parameters["model"]["schema"]["default"] == "context"
-    assert list(description["components"]["schemas"]["Hit"]["properties"]) == [*FIELDS, "explain"]
+    assert list(description["components"]["schemas"]["Hit"]["properties"]) == [*FIELDS, "markdown", "explain"]
 
 
 def test_updates_are_picked_up_and_a_deleted_index_serves_on(tmp_path, monkeypatch):

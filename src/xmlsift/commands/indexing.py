@@ -23,6 +23,7 @@ from xmlsift.commands.options import (
 from xmlsift.errors import UsageError
 from xmlsift.indexer import update
 from xmlsift.indexer.progress import Listener, Progress
+from xmlsift.indexer.resources import DEFAULT_MEMORY
 from xmlsift.paths import MANIFEST
 from xmlsift.settings import Duplication
 
@@ -65,7 +66,7 @@ def index(
     paths: Annotated[list[Path] | None, typer.Argument(metavar="PATH...", help="Folders, files or archives.")] = None,
     index: IndexFolder = DEFAULT_INDEX,
     language: Language = None,
-    record: Annotated[str | None, typer.Option(metavar="TAG", help="Each such element is a document.")] = None,
+    record: Annotated[str | None, typer.Option(metavar="TAG", help="Each such element is a document; or none.")] = None,
     id: Annotated[str | None, typer.Option(metavar="TAG", help="The element or attribute with a record's id.")] = None,
     include: Annotated[list[str] | None, typer.Option(metavar="GLOB", help="Read only such files.")] = None,
     exclude: Annotated[list[str] | None, typer.Option(metavar="GLOB", help="Read no such file or folder.")] = None,
@@ -80,7 +81,7 @@ def index(
     phrases: Annotated[bool | None, typer.Option(help="Mine phrases, as is the default.")] = None,
     remine: Annotated[bool, typer.Option("--remine", help="Mine the phrases again now.")] = False,
     workers: Workers = None,
-    memory: Annotated[str, typer.Option(metavar="SIZE", help="For all workers together.")] = update.DEFAULT_MEMORY,
+    memory: Annotated[str, typer.Option(metavar="SIZE", help="For all workers together.")] = DEFAULT_MEMORY,
     scheduler: Scheduler = None,
 ) -> None:
     """Build an index, or update one with what has changed. Options that are not given stay as they were.
@@ -95,6 +96,7 @@ def index(
     counts = {
         "moved": report.moved,
         "dropped": report.dropped,
+        "copies or old versions": report.superseded,
         "left out": len(report.failures),
         "other files skipped": report.skipped,
     }

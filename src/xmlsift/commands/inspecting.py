@@ -9,19 +9,22 @@ from xmlsift.commands.options import DEFAULT_INDEX, IndexFolder, Json
 from xmlsift.index import Index
 from xmlsift.store.snapshot import find_damage
 
+_WIDEST_TAG = 30
+
 
 def show(
     doc: Annotated[str, typer.Argument(metavar="DOC", help="A document's id.")],
     path: Annotated[str | None, typer.Argument(metavar="[PATH]", help="An element's path.")] = None,
     index: IndexFolder = DEFAULT_INDEX,
     xml: Annotated[bool, typer.Option("--xml", help="Print the original XML.")] = False,
+    markdown: Annotated[bool, typer.Option("--markdown", help="Print it as Markdown.")] = False,
 ) -> None:
     """Print a document, or one of its elements, from the index.
 
     Example: search show olive-oil '/article[1]/body[1]/sec[2]'
     """
-    shown = printable(Index.open(index).show(doc, path, xml).replace("\r\n", "\n"))
-    (print_data if xml else print)(shown)
+    shown = printable(Index.open(index).show(doc, path, xml, markdown).replace("\r\n", "\n"))
+    (print_data if xml or markdown else print)(shown)
 
 
 def phrases(
@@ -44,17 +47,34 @@ def phrases(
         warn("no phrases")
 
 
-def info(index: IndexFolder = DEFAULT_INDEX, json: Json = False) -> None:
+def info(
+    index: IndexFolder = DEFAULT_INDEX,
+    tags: Annotated[bool, typer.Option("--tags", help="List the tags, and the roles that each was given.")] = False,
+    json: Json = False,
+) -> None:
     """Print the size and settings of an index.
 
     Example: search info --json
     """
+    if tags:
+        return _print_tags(Index.open(index), json)
     facts = Index.open(index).info()
     if json:
         return print_json(facts)
     for name, value in facts.items():
         shown = f"{value:,}" if isinstance(value, int) else " ".join(value) if isinstance(value, list) else value
         print(f"{name.replace('_', ' '):<12} {shown or '-'}")
+
+
+def _print_tags(index: Index, json: bool) -> None:
+    tags = index.tags()
+    width = min(max((len(tag.tag) for tag in tags), default=0), _WIDEST_TAG)
+    for name, count, given in tags:
+        if json:
+            print_json({"tag": name, "count": count, "role": next(iter(given)), "roles": given})
+        else:
+            shown = [names if len(given) == 1 else f"{names} ({share:,})" for names, share in given.items()]
+            print(printable(f"{name:<{width}}  {count:>9,}  {', '.join(shown)}"))
 
 
 def check(index: IndexFolder = DEFAULT_INDEX) -> None:

@@ -87,12 +87,13 @@ def _print_hit(hit: Hit, explain: bool) -> None:
 
 
 def _wrapped(text: str, highlights: list[tuple[int, int]]) -> list[str]:
-    """Lines that fit the terminal, with the matches in colour; in a pipe, one plain line."""
+    """Lines that fit the terminal, with the matches in colour. In a pipe, only code and rows are parted."""
     width = max(20, os.get_terminal_size().columns - len(_INDENT)) if sys.stdout.isatty() else len(text)
     lines, start = [], 0
     while start < len(text):
-        end = start + (width or len(text))
-        if end < len(text):
+        line_end = text.find("\n", start) + 1 or len(text)
+        end = min(start + width, line_end)
+        if end < line_end:
             end = text.rfind(" ", start, end) + 1 or end
         line, at = "", start
         for low, high in ((max(low, start), min(high, end)) for low, high in highlights if low < end and high > start):

@@ -1,13 +1,14 @@
 """A document: its XML, its text and its element table."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from xmlsift.documents import roles
 from xmlsift.documents.kernels.markup import element_fields
 
 # The fields are described in xmlsift/kernels/structs.pxd.
@@ -40,17 +41,19 @@ def inherit(xml: bytes, attributes: dict[str, str]) -> bytes:
 
 
 class Document:
-    """Offsets count characters in the concatenation of all text nodes. Elements are numbered in order."""
+    """Elements are numbered in order. Their `start` and `end` count `characters`: all text nodes, joined.
 
-    def __init__(
-        self, xml: bytes, profile: str, characters: Any, element_rows: Any, names: Sequence[str], title: int
-    ) -> None:
+    Those are the offsets that users see, unless some text was supplied (see supplying.py); `extent` allows for that.
+    """
+
+    def __init__(self, xml: bytes, profile: str, characters: Any, element_rows: Any, names: Sequence[str]) -> None:
         self.xml = xml
         self.profile = profile
         self.characters = characters
         self.element_rows = element_rows
         self.names = names  # local names, by the number in an element's `name`
-        self.title = title  # an element's number, or -1
+        self.title = -1  # an element's number, if there is one
+        self.has_supplied_text = False
 
     @property
     def length(self) -> int:
@@ -71,15 +74,21 @@ class Document:
         row = self.elements[element]
         return str(memoryview(self.characters)[4 * int(row["start"]) : 4 * int(row["end"])], "utf-32-le", "replace")
 
-    def attribute(self, element: int, name: str) -> str | None:
-        """The value of an attribute, found by its local name."""
+    def attributes(self, element: int) -> dict[str, str]:
+        """By local name, in lower case."""
         import html
 
-        attributes, _ = start_tag_attributes(self.xml, int(self.elements["source_start"][element]))
-        for written, value in attributes.items():
-            if written.rpartition(":")[2].lower() == name.lower():
-                return html.unescape(value)
-        return None
+        written, _ = start_tag_attributes(self.xml, int(self.elements["source_start"][element]))
+        return {name.rpartition(":")[2].lower(): html.unescape(value) for name, value in reversed(written.items())}
+
+    def attribute(self, element: int, name: str) -> str | None:
+        return self.attributes(element).get(name.lower())
+
+    def children(self, element: int) -> Iterator[int]:
+        after, child = self.elements["after"], element + 1
+        while child < after[element]:
+            yield child
+            child = int(after[child])
 
     def lineage(self, element: int) -> list[int]:
         """The element's ancestors from the root down, and then itself."""
@@ -107,5 +116,32 @@ class Document:
         return element
 
     def around(self, start: int, end: int) -> int:
-        """The smallest element that holds these offsets."""
-        return int(np.flatnonzero((self.elements["start"] <= start) & (self.elements["end"] >= end))[-1])
+        """The smallest element of the source that holds these characters."""
+        elements = self.elements
+        holds = (elements["start"] <= start) & (elements["end"] >= end) & (elements["traits"] & roles.SUPPLIED == 0)
+        return int(np.flatnonzero(holds)[-1])
+
+    @cached_property
+    def supplied(self) -> NDArray[np.void]:
+        """The rows of the outermost supplied elements."""
+        elements = self.elements
+        is_supplied = elements["traits"] & roles.SUPPLIED != 0
+        rows = elements[is_supplied]
+        outermost: NDArray[np.void] = rows[~is_supplied[rows["parent"]]]
+        return outermost
+
+    def offsets(self, places: NDArray[Any]) -> NDArray[np.int64]:
+        """Places in `characters` as offsets in the source's own text nodes."""
+        if not self.has_supplied_text:
+            return places
+        starts, lengths = self.supplied["start"], self.supplied["end"] - self.supplied["start"]
+        passed = starts.searchsorted(places)
+        totals, ends = np.append(0, np.cumsum(lengths)), np.append(0, self.supplied["end"])
+        result: NDArray[np.int64] = np.maximum(places, ends[passed]) - totals[passed]
+        return result
+
+    def extent(self, element: int) -> tuple[int, int]:
+        """An element's offset and length."""
+        row = self.elements[element]
+        start, end = self.offsets(np.array([row["start"], row["end"]])).tolist()
+        return start, end - start

@@ -3,7 +3,9 @@
 import os
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property
+from html import escape
 from html.entities import html5
 from pathlib import Path
 from typing import Any, cast
@@ -11,6 +13,7 @@ from typing import Any, cast
 from lxml import etree
 
 from xmlsift.documents import limits
+from xmlsift.documents.document import inherit, start_tag_attributes
 from xmlsift.documents.sources.dependencies import local_path, readable_file, state_of
 from xmlsift.errors import DocumentError
 
@@ -20,6 +23,8 @@ ENTITY_NAME = rb"[A-Za-z_\x80-\xff][\w.:\x80-\xff-]*+"
 _REFERENCE = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)(%b);" % ENTITY_NAME)
 _REFERENCE_IN_MARKUP = re.compile(rb"%b|%b" % (LITERAL, _REFERENCE.pattern), re.DOTALL)
 _SYSTEM_ID = re.compile(rb"""[^\[]*["']([^"'\[]+)["']\s*[\[>]""")
+_NOTHING = b'<?xml version="1.0" encoding="UTF-8"?>'
+_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _UNDECLARED = re.compile("Entity '(.+)' not defined")
 # Each look-up parses the DTD again, so after this many, one fetches all the entities that are mere text.
 _SINGLE_LOOK_UPS = 32
@@ -39,7 +44,8 @@ class _FolderResolver(etree.Resolver):
         elif path.stat().st_size > limits.MAX_ENTITY_BYTES:
             raise DocumentError(limits.TOO_MUCH_EXPANSION)
         content, base_url = (path.read_bytes(), path.as_uri()) if path else (b"", None)
-        return self.resolve_string(content or b" ", context, base_url=base_url)
+        # lxml takes no content for no answer. A file that is empty adds nothing; one that is refused parts two words.
+        return self.resolve_string(content or (_NOTHING if path else b" "), context, base_url=base_url)
 
 
 class Entities:
@@ -54,6 +60,8 @@ class Entities:
         system = _SYSTEM_ID.match(doctype)
         has_dtd = system and self._find(system[1].decode(errors="replace"))
         self._declares_any = bool(has_dtd) or b"<!ENTITY" in doctype
+        self._declares_attributes = bool(has_dtd) or b"<!ATTLIST" in doctype
+        self._languages: dict[bytes, str | None] = {}
 
     def _find(self, url: str) -> Path | None:
         if (written := local_path(url, self._base)) is None:
@@ -78,6 +86,27 @@ class Entities:
             return replacement
 
         return _REFERENCE_IN_MARKUP.sub(replace, xml)
+
+    def with_default_language(self, xml: bytes) -> bytes:
+        """The XML with the `xml:lang` that the DTD gives its root, unless it has its own."""
+        if not self._declares_attributes:
+            return xml
+        tag = xml[1 : start_tag_attributes(xml)[1]]
+        if tag not in self._languages:
+            self._languages[tag] = None
+            with suppress(DocumentError, etree.XMLSyntaxError):  # a broken DTD only matters if entities need it
+                probe = self._read(self._doctype + b"<%b/>" % tag, attribute_defaults=True)[0]
+                self._languages[tag] = None if probe is None else probe.get(_XML_LANG)
+        language = self._languages[tag]
+        return inherit(xml, {"xml:lang": escape(language)}) if language else xml
+
+    def _read(self, source: bytes, attribute_defaults: bool = False) -> tuple[Any, list[Any]]:
+        parser = etree.XMLParser(
+            load_dtd=True, resolve_entities=True, no_network=True, recover=True, attribute_defaults=attribute_defaults
+        )
+        parser.resolvers.add(_FolderResolver(self._find, self._refused.add))
+        root = etree.fromstring(source, parser, base_url=(self._base / "document").as_uri())
+        return root, list(cast(Any, parser.error_log))
 
     @cached_property
     def _declared(self) -> dict[bytes, bool]:
@@ -111,11 +140,7 @@ class Entities:
         body = b"<x>%b</x>" % b"".join(b"<e>&%b;</e>" % name for name in names)
         undeclared: dict[str, str] = {}
         while True:
-            parser = etree.XMLParser(load_dtd=True, resolve_entities=True, no_network=True, recover=True)
-            parser.resolvers.add(_FolderResolver(self._find, self._refused.add))
-            source = self._with_declarations(undeclared) + body
-            root = etree.fromstring(source, parser, base_url=(self._base / "document").as_uri())
-            errors: list[Any] = list(cast(Any, parser.error_log))
+            root, errors = self._read(self._with_declarations(undeclared) + body)
             met = {found[1] for error in errors if (found := _UNDECLARED.match(error.message))}
             if met <= undeclared.keys():
                 break

@@ -12,6 +12,7 @@ MAX_ARCHIVE_DEPTH = 3
 TOO_LARGE = (
     f"larger than the limit of {MAX_BYTES >> 20} MB a document. If it holds many records, name them with --record"
 )
+TOO_LONG = f"longer than the limit of {MAX_BYTES >> 20} MB"
 TOO_MANY_ELEMENTS = f"more than the limit of {MAX_ELEMENTS:,} elements a document"
 TOO_DEEP = f"elements are nested deeper than the limit of {MAX_DEPTH:,}"
 TOO_MANY_ATTRIBUTES = f"a tag has more than the limit of {MAX_HTML_ATTRIBUTES:,} attributes"

@@ -6,8 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from xmlsift.documents import limits
-from xmlsift.documents.parser import DEFAULT_PROFILE
-from xmlsift.documents.settings import Table
+from xmlsift.documents.settings import DEFAULT_PROFILE, Table
 from xmlsift.documents.sources.streams import CHUNK
 
 _ASIDE = rb"<!--.*?(?:-->|\Z)|<\?.*?(?:\?>|\Z)"

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from xmlsift.documents import roles
-from xmlsift.documents.rules import read_selectors
+from xmlsift.documents.rules import Layer, read_attribute_selectors, read_selectors
 from xmlsift.documents.sources.filenames import Kind, matches, parse_name
 from xmlsift.errors import UsageError
 
 Table = Mapping[str, Any]
+DEFAULT_PROFILE, HTML_PROFILE = "default", "html"
 
 
 def _read_toml(path: Path) -> dict[str, Any]:
@@ -40,11 +41,20 @@ class ReadSettings:
 
     def __post_init__(self) -> None:
         for role, selectors in self.roles.items():
-            if role not in roles.FLOWS and role not in roles.TRAITS:
-                raise UsageError(f"{role!r} is not a role. Roles are: {', '.join(roles.FLOWS | roles.TRAITS)}")
+            if role not in roles.ROLES:
+                raise UsageError(f"{role!r} is not a role. Roles are: {', '.join(roles.ROLES)}")
             if not isinstance(selectors, str | list) or not all(isinstance(part, str) for part in selectors):
                 raise UsageError(f"the role {role!r} needs a list of tags")
-            read_selectors(selectors)
+            (read_attribute_selectors if role == "text" else read_selectors)(selectors)
+
+    @property
+    def splits_records(self) -> bool:
+        return self.record != "none"
+
+    def layers(self, profile: str) -> list[Layer]:
+        """The user's roles, then those of the profile, of the one that it extends, and of the default."""
+        names = dict.fromkeys([profile, self.profiles[profile].get("extends", DEFAULT_PROFILE), DEFAULT_PROFILE])
+        return [self.roles, *(self.profiles[name].get("roles", {}) for name in names)]
 
 
 @dataclass(frozen=True)
@@ -63,7 +73,7 @@ class Selection:
         return matches(path, (pattern.rstrip("/") + end for pattern in self.exclude for end in ("", "/*")))
 
     def wants(self, kind: Kind) -> bool:
-        """Markdown beside documents is mostly a README, so it is read only when a pattern asks for it."""
+        """reStructuredText beside documents is mostly their source, so it is read only when a pattern asks for it."""
         return bool(self.include) if kind is Kind.NOTES else kind is not Kind.OTHER
 
     def admits(self, path: str) -> bool:

@@ -44,8 +44,8 @@ class Batch:
 
     def written(self, first: int, last: int) -> str:
         """The text from one word to another, both included."""
-        start, end = sorted((int(self.start[first]), int(self.end[last])))
-        return self.texts[int(self.document[first])].render(start, end)[0].replace("\n", " ")
+        text = self.texts[int(self.document[first])]
+        return " ".join(text.between(int(self.start[first]), int(self.end[last])).split())
 
 
 class Nodes:

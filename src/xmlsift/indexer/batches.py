@@ -2,26 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
-from typing import Any, Self
 
 import numpy as np
 
+from xmlsift.documents.cutter import Cutter
 from xmlsift.documents.document import Document
 from xmlsift.documents.reader import Reader
-from xmlsift.documents.sources.listing import ReadReport, SourceFile
+from xmlsift.documents.sources.filenames import Kind, parse_name
+from xmlsift.documents.sources.listing import SourceFile
 from xmlsift.documents.sources.naming import Origin
-from xmlsift.errors import DamagedIndexError
-from xmlsift.indexer.file_states import row_of
+from xmlsift.documents.sources.pieces import Log
+from xmlsift.indexer.file_states import digest_of
+from xmlsift.indexer.journal import Batch, Journal
 from xmlsift.indexer.progress import Listener, Meter, TaskCounter
 from xmlsift.indexer.segments import Written, write_segments
+from xmlsift.indexer.shares import Share, spool_shares
 from xmlsift.settings import IndexSettings
-from xmlsift.store.catalog import FileRow
-from xmlsift.store.files import FileRef
-from xmlsift.store.folder import read_journals, write_journal
-from xmlsift.store.segment import Segment
-from xmlsift.text.terms import changed_analyzers
 from xmlsift.workers import Workers
 
 # Opening a file costs about as much as reading this many bytes.
@@ -29,29 +27,9 @@ _FILE_COST = 4096
 # Less work than this is done sooner without starting workers.
 _SMALL_JOB = 2 << 20
 _MEMORY_A_BYTE = 2
+_USUAL_COMPRESSION = 4
 
-
-@dataclass
-class Batch:
-    """What came of some files. The runs in `written` count within `files`."""
-
-    files: list[SourceFile]
-    rows: list[FileRow]  # one a file
-    broken: list[list[str]]  # likewise: see documents.reader.Outcome
-    written: Written
-    report: ReadReport
-
-    def to_json(self) -> dict[str, Any]:
-        report = {name: sorted(value) if isinstance(value, set) else value for name, value in vars(self.report).items()}
-        files = [file[:4] for file in self.files]
-        return {"files": files, "rows": self.rows, "broken": self.broken, "report": report, **vars(self.written)}
-
-    @classmethod
-    def from_json(cls, entry: dict[str, Any]) -> Self:
-        report = ReadReport(**{name: type(kind)(entry["report"][name]) for name, kind in vars(ReadReport()).items()})
-        written = Written([FileRef(*ref) for ref in entry["segments"]], entry["runs"])
-        files, rows = [SourceFile(*file) for file in entry["files"]], [FileRow(*row) for row in entry["rows"]]
-        return cls(files, rows, entry["broken"], written, report)
+Task = tuple[list[SourceFile], Share | None, TaskCounter]
 
 
 @dataclass(frozen=True)
@@ -62,70 +40,90 @@ class BatchReader:
     budget: int  # bytes of memory for one segment
 
     def read(self, files: list[SourceFile], workers: Workers, listener: Listener) -> list[Batch]:
-        batches = self._resumed(files)
+        """Small files are read in groups. A large one is cut here, and its shares are read side by side."""
+        settings = self.settings
+        journal = Journal(self.folder, repr((settings.reading, settings.selection, settings.layout, list(self.roots))))
+        batches, shares = journal.resumed(files)
         done = {file.path for batch in batches for file in batch.files}
         waiting = [file for file in files if file.path not in done]
+        begun = [share.files[0] for share in shares if share.files[0].path not in done]
+        logs = {file: Log() for file in [*begun, *self._large(waiting, workers.count)]}
         meter = Meter(self.folder, sum(file.size for file in waiting), listener)
-        tasks = [(group, meter.counter()) for group in self._groups(waiting, workers.count)]
-        finished = {}
-        for number, (rows, broken, written, report) in workers.as_finished(self._read_group, tasks, meter.poll):
-            finished[number] = Batch(tasks[number][0], rows, broken, written, report)
-            write_journal(self.folder, {"settings": self._signature(), **finished[number].to_json()})
-        return batches + [finished[number] for number in sorted(finished)]
 
-    def _signature(self) -> str:
-        return repr((self.settings.reading, self.settings.selection, self.settings.layout, list(self.roots)))
+        def sharing() -> Iterator[Task]:
+            for file, log in logs.items():
+                pieces = Cutter(settings.reading, self.roots, settings.selection, log).cut(file)
+                read = [batch.pieces for batch in shares if batch.pieces and batch.files == [file]]
+                size = _text_size(file) // self._parts(_text_size(file), workers.count)
+                for share in spool_shares(self.folder, pieces, size, dict(read)):
+                    yield [file], share, meter.counter()
 
-    def _resumed(self, files: list[SourceFile]) -> list[Batch]:
-        """The finished batches of an interrupted build whose files have not changed since."""
-        batches, wanted = [], set(files)
-        for _, entry in read_journals(self.folder):
-            if entry["settings"] != self._signature() or "rows" not in entry:
-                continue
-            batch = Batch.from_json(entry)
-            if wanted.issuperset(batch.files) and all(map(self._is_usable, batch.written.segments)):
-                wanted.difference_update(batch.files)
-                batches.append(batch)
+        groups = self._groups([file for file in waiting if file not in logs], workers.count)
+        tasks: list[Task] = [(group, None, meter.counter()) for group in groups]
+        for _, batch in workers.as_finished(self._read, chain(tasks, sharing()) if logs else tasks, meter.poll):
+            journal.write(batch)
+            (shares if batch.pieces else batches).append(batch)
+        batches += [_joined(file, log, shares) for file, log in logs.items()]
         return sorted(batches, key=lambda batch: batch.files[0])
 
-    def _is_usable(self, ref: FileRef) -> bool:
-        try:
-            segment = Segment(self.folder, ref)
-            segment.file.verify()
-        except (OSError, DamagedIndexError):
-            return False
-        return not changed_analyzers(segment.analyzers)
+    def _parts(self, size: int, workers: int) -> int:
+        """A whole number for each worker, each likely to fit one segment."""
+        count = -(-size * _MEMORY_A_BYTE // self.budget)
+        return count + -count % workers if size > _SMALL_JOB else count
+
+    def _large(self, files: list[SourceFile], workers: int) -> list[SourceFile]:
+        """The files that are much of one worker's part."""
+        sizes = {file: _text_size(file) for file in files if file.size * _USUAL_COMPRESSION > _SMALL_JOB}
+        total = sum(sizes.get(file, file.size) for file in files)
+        part = total // (self._parts(total, workers) or 1)
+        least = max(_SMALL_JOB, part // 2 if workers > 1 else part)
+        return [file for file, size in sizes.items() if size > least and file.content is None]
 
     def _groups(self, files: list[SourceFile], workers: int) -> list[list[SourceFile]]:
-        """Groups of about equal size, a whole number for each worker, each likely to fit one segment."""
         if not files:
             return []
         costs = np.array([file.size + _FILE_COST for file in files])
         total = int(costs.sum())
-        count = -(-total * _MEMORY_A_BYTE // self.budget)
-        if total > _SMALL_JOB:
-            count += -count % workers
+        count = min(self._parts(total, workers), len(files))
         middles = np.cumsum(costs) - costs / 2
-        cuts = np.unique(middles.searchsorted(np.linspace(0, total, min(count, len(files)) + 1))).tolist()
+        cuts = np.unique(middles.searchsorted(np.linspace(0, total, count + 1))).tolist()
         return [files[start:stop] for start, stop in pairwise(cuts)]
 
-    def _read_group(
-        self, task: tuple[list[SourceFile], TaskCounter]
-    ) -> tuple[list[FileRow], list[list[str]], Written, ReadReport]:
-        files, counter = task
+    def _read(self, task: Task) -> Batch:
+        files, share, counter = task
         reader = Reader(self.settings.reading, self.roots, self.settings.selection)
-        rows, broken = [], []
+        outcomes = []
 
         def documents() -> Iterator[tuple[int, Origin, Document]]:
             count = done = 0
+            packing = _text_size(files[0]) // files[0].size if share else 1
             for number, file in enumerate(files):
-                for origin, document in reader.read(file):
+                for origin, document in reader.read_pieces(file.path, share.pieces()) if share else reader.read(file):
                     yield number, origin, document
                     count += 1
+                    done += len(document.xml) // packing if share else 0
                     counter.send(count, done)
                 done += file.size
-                rows.append(row_of(file, reader.outcome))
-                broken.append(reader.outcome.broken)
+                reader.log.outcome.digest = digest_of(file)
+                outcomes.append(reader.log.outcome)
 
         written = write_segments(self.folder, documents(), self.settings.layout, self.budget)
-        return rows, broken, written, reader.report
+        return Batch(files, outcomes, written, reader.report, share[1:] if share else None)
+
+
+def _text_size(file: SourceFile) -> int:
+    name = parse_name(file.path)
+    return file.size * (_USUAL_COMPRESSION if name.compression or name.kind is Kind.ZIP else 1)
+
+
+def _joined(file: SourceFile, log: Log, shares: list[Batch]) -> Batch:
+    """`log` has what the cutting met."""
+    written = Written()
+    for share in sorted((share for share in shares if share.files == [file]), key=lambda share: share.pieces or ()):
+        written.segments += share.written.segments
+        written.runs += share.written.runs
+        log.outcome += share.outcomes[0]
+        log.report += share.report
+    log.outcome.digest = digest_of(file)
+    log.report.files.add(file.path)
+    return Batch([file], [log.outcome], written, log.report)

@@ -4,15 +4,16 @@ import os
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
-from xmlsift.documents.reader import Outcome
 from xmlsift.documents.sources.dependencies import state_of
 from xmlsift.documents.sources.listing import SourceFile
+from xmlsift.documents.sources.pieces import Outcome
 from xmlsift.store.catalog import PARTIAL, STALE, FileRow
 
 _DIGESTED_BYTES = 1 << 16
+_relative = lru_cache(256)(os.path.relpath)
 
 
 def digest_of(file: SourceFile) -> int:
@@ -24,8 +25,11 @@ def digest_of(file: SourceFile) -> int:
 
 def row_of(file: SourceFile, outcome: Outcome) -> FileRow:
     size = PARTIAL if "" in outcome.broken else STALE if outcome.failed else file.size
-    needs = "\n".join(os.path.relpath(path, os.path.dirname(file.path)) for path in outcome.needs)
-    return FileRow(file.path, file.relative, size, file.changed, digest_of(file), needs, sum(outcome.needs.values()))
+    needs = "\n".join(_relative(path, os.path.dirname(file.path)) for path in outcome.needs)
+    state, deletions = sum(outcome.needs.values()), " ".join(outcome.deletes)
+    return FileRow(
+        file.path, file.relative, size, file.changed, outcome.digest, needs, state, outcome.original, deletions
+    )
 
 
 class NeedStates:

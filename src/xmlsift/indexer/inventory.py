@@ -13,6 +13,7 @@ from xmlsift.documents.sources.naming import assign_ids
 from xmlsift.indexer.file_states import NeedStates
 from xmlsift.indexer.segments import Written
 from xmlsift.paths import folder_prefix
+from xmlsift.store import format_1
 from xmlsift.store.catalog import DELETED, STALE, FileRow, FileTable, write_catalog
 from xmlsift.store.files import FileRef
 from xmlsift.store.segment import Segment
@@ -46,13 +47,15 @@ class Inventory:
     def __init__(self, folder: Path, snapshot: Snapshot | None) -> None:
         self.folder = folder
         self.parts: list[Part] = []
-        self.files = FileTable([], [], [], [], [], [], [])  # only appended to, so that rows keep their meaning
+        self.files = FileTable(*([] for _ in FileRow._fields))  # only appended to, so that rows keep their meaning
         self.changed_words = 0
         self.is_changed = False
         if snapshot:
             # A new catalog would give the damage of the old one a good checksum.
             snapshot.catalog.file.verify()
-            self.files = snapshot.catalog.files()
+            self.files = (
+                format_1.file_table(snapshot.catalog) if snapshot.manifest.format == 1 else snapshot.catalog.files()
+            )
             for segment, base, derived in zip(
                 snapshot.segments, snapshot.bases, snapshot.manifest.derived, strict=True
             ):
@@ -78,7 +81,7 @@ class Inventory:
         A file keeps the longest relative path that it was ever found by, so that its id does not depend on
         whether it was updated alone or with its folder.
         """
-        paths, relatives, sizes, changed, _, needs, need_states = self.files
+        paths, relatives, sizes, changed, _, needs, need_states, *_ = self.files
         lacking, is_other = [], [True] * len(paths)
         for file, row in zip(files, map(self.rows.get, map(attrgetter("path"), files)), strict=True):
             if row is None:

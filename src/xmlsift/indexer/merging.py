@@ -37,6 +37,9 @@ class Merger:
         groups += [
             [part] for part in outdated if part in inventory.parts and not any(part in group for group in groups)
         ]
+        self.rewrite(inventory, groups, workers)
+
+    def rewrite(self, inventory: Inventory, groups: list[list[Part]], workers: Workers) -> None:
         tasks = [[(part.segment.file.ref, part.doc_files) for part in group] for group in groups]
         for group, written in zip(groups, workers.map(self._rewrite, tasks), strict=True):
             inventory.replace(group, written)

@@ -57,4 +57,4 @@ class Meter:
     def poll(self) -> None:
         counts = [counter.receive() for counter in self._counters]
         documents, done = sum(count[0] for count in counts), sum(count[1] for count in counts)
-        self._listener(Progress("reading", documents, done, self._total))
+        self._listener(Progress("reading", documents, min(done, self._total), self._total))

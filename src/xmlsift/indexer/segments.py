@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from xmlsift.documents.document import Document
 from xmlsift.documents.sources.naming import Origin
@@ -15,6 +16,7 @@ from xmlsift.settings import Layout
 from xmlsift.store.columns import BlockWriter, offsets_of
 from xmlsift.store.files import FileRef
 from xmlsift.store.kernels.inversion import MAX_DOCUMENTS
+from xmlsift.store.kernels.tag_counts import TagCounts
 from xmlsift.store.segment import XML_BLOCK, Keys, Lexicon, SegmentContents, write_segment
 from xmlsift.text.analysis import InlineRule, Vocabulary, Words
 from xmlsift.text.terms import analyzer, fold
@@ -58,11 +60,18 @@ class _Builder:
         self._tag_names: Iterable[str] = ()
         self._vocabulary = Vocabulary(InlineRule(layout.min_inline, layout.min_sibling))
         self._rows = Accumulator(layout.min_fragment, layout.max_fragment)
+        self._tags = TagCounts()
         self._xml = BlockWriter(XML_BLOCK)
 
     def add(self, origin: Origin, document: Document) -> None:
         text = self._vocabulary.analyze(document)
-        self._rows.add(document.characters, document.element_rows, text.token_rows, len(document.xml))
+        rows = self._rows
+        units, fragments = rows.units.size, rows.fragments.size
+        rows.add(document.characters, document.element_rows, text.token_rows, len(document.xml))
+        if document.has_supplied_text:
+            _to_offsets(document, np.frombuffer(rows.units, np.uint32, offset=units).reshape(-1, 8)[:, 3:5])
+            _to_offsets(document, np.frombuffer(rows.fragments, np.uint32, offset=fragments).reshape(-1, 4)[:, 1:3])
+        self._tags.add(document.element_rows)
         self._xml.add(document.xml)
         self.origins.append(origin)
         self._profiles.append(document.profile)
@@ -71,7 +80,7 @@ class _Builder:
     def memory(self) -> int:
         rows = self._rows
         elements = rows.extents.size // 16 + rows.units.size // 8
-        tables = WORD_COST * rows.marks.size + ELEMENT_COST * elements + FORM_COST * len(self._vocabulary)
+        tables = WORD_COST * rows.word_marks.size + ELEMENT_COST * elements + FORM_COST * len(self._vocabulary)
         return int(tables) + DOCUMENT_COST * len(self.origins) + self._xml.compressed_size
 
     def write(self, folder: Path) -> FileRef:
@@ -92,16 +101,23 @@ class _Builder:
             occurrences=np.bincount(term_of, form_counts, len(keys)).astype(np.int64),
             fragment_frequencies=fragment_frequencies(terms, bounds, len(keys)),
             terms=terms,
-            marks=np.frombuffer(rows.marks, np.uint8),
+            marks=np.frombuffer(rows.word_marks, np.uint8),
             lexicon=Lexicon(words.forms, words.languages, words.keys, form_counts),
             aliases=_aliases(words, languages),
             tag_names=list(self._tag_names),
+            tag_counts=self._tags.rows(),
             units=np.frombuffer(rows.units, np.uint32).reshape(-1, 8),
             fragments=fragments,
             extents=np.frombuffer(rows.extents, np.uint32).reshape(-1, 4),
             analyzers={LANGUAGES[language]: analyzer(language).fingerprint() for language in languages},
         )
         return write_segment(folder, contents)
+
+
+def _to_offsets(document: Document, extents: NDArray[np.uint32]) -> None:
+    """Takes the supplied text out of rows of a start and a length."""
+    starts, ends = document.offsets(np.cumsum(extents, axis=1, dtype=np.int64)).T
+    extents[:, 0], extents[:, 1] = starts, ends - starts
 
 
 def _aliases(words: Words, languages: list[int]) -> Keys:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,22 +15,22 @@ from xmlsift.indexer.derive import Deriver
 from xmlsift.indexer.file_states import NeedStates
 from xmlsift.indexer.inventory import Inventory
 from xmlsift.indexer.merging import Merger
+from xmlsift.indexer.migration import migrate
 from xmlsift.indexer.moves import follow_moves
 from xmlsift.indexer.progress import Listener, Progress
 from xmlsift.indexer.replacing import replace_files
+from xmlsift.indexer.resources import DEFAULT_MEMORY, Resources
+from xmlsift.indexer.superseding import Superseder
 from xmlsift.paths import MANIFEST, StrPath, folder_prefix, path_list
 from xmlsift.settings import IndexSettings, parse_size
 from xmlsift.store.folder import writing
-from xmlsift.store.manifest import Manifest, manifest_if_any, read_manifest, write_manifest
+from xmlsift.store.manifest import FORMAT, Manifest, manifest_if_any, read_manifest, write_manifest
 from xmlsift.store.snapshot import Snapshot
 from xmlsift.text.terms import changed_analyzers
-from xmlsift.workers import Workers, available_cores
+from xmlsift.workers import Workers
 
-DEFAULT_MEMORY = "1G"
 _REMINE_SHARE = 0.1
 _IDS_SHOWN = 4
-_SMALLEST_WORKER = 192 << 20
-_SEGMENT_SHARE = 0.8  # of a worker's memory; the rest is for the interpreter and the document at hand
 
 
 @dataclass
@@ -41,6 +41,7 @@ class BuildReport(ReadReport):
     added: int = 0
     dropped: int = 0
     moved: int = 0  # files that were found at a new path
+    superseded: int = 0  # copies, and records that a later file replaces or deletes
     remined: bool = False
 
 
@@ -101,18 +102,7 @@ def _settings_of(manifest: Manifest | None) -> IndexSettings:
 
 def _choice_of_documents(settings: IndexSettings) -> object:
     """The settings that only reading the source files again can apply."""
-    return settings.reading.record, settings.reading.id, settings.selection
-
-
-@dataclass(frozen=True)
-class Resources:
-    workers: int | None = None
-    memory: int = field(default_factory=lambda: parse_size(DEFAULT_MEMORY))
-    scheduler: str | None = None
-
-    def start(self) -> Workers:
-        fitting = min(available_cores(), max(1, self.memory // _SMALLEST_WORKER))
-        return Workers(fitting if self.workers is None else self.workers, self.scheduler)
+    return settings.reading.record, settings.reading.id, settings.reading.roles.get("text"), settings.selection
 
 
 @contextmanager
@@ -122,10 +112,10 @@ def _update(
     # Workers are checked before a folder is made, and ended before it is swept.
     with resources.start() as workers, writing(folder, wait), workers:
         before = Snapshot.open(folder) if (folder / MANIFEST).exists() else None
-        # On a cluster, each worker has the memory to itself.
-        memory = resources.memory * (workers.count if workers.is_cluster else 1)
+        if before and before.manifest.format != FORMAT:
+            before = migrate(before, workers, resources)
         with before.blaming_damage() if before else nullcontext():
-            yield _Update(folder, before, options, workers, memory, listener or (lambda _: None))
+            yield _Update(folder, before, options, workers, resources, listener or (lambda _: None))
 
 
 class _Update:
@@ -135,12 +125,12 @@ class _Update:
         before: Snapshot | None,
         options: dict[str, Any],
         workers: Workers,
-        memory: int,
+        resources: Resources,
         listener: Listener,
     ) -> None:
         self.report = BuildReport()
-        self._folder, self._workers, self._memory, self._listener = folder, workers, memory, listener
-        self._budget = max(1, int(_SEGMENT_SHARE * memory / workers.count))
+        self._folder, self._workers, self._listener = folder, workers, listener
+        self._memory, self._budget = resources.total(workers), resources.segment_budget(workers)
         self._before, self._inventory = before, Inventory(folder, before)
         self.manifest = before.manifest if before else None
         self._roots = dict(self.manifest.roots) if self.manifest else {}
@@ -165,7 +155,8 @@ class _Update:
         self.report.dropped += documents - inventory.documents
         self._roots |= listing.named
         folders = list(dict.fromkeys([*listing.folders, *filter(Path.is_dir, map(Path, self._roots.values()))]))
-        lacking, others = inventory.compare(listing.files + in_memory, NeedStates(folders))
+        states = NeedStates(folders)
+        lacking, others = inventory.compare(listing.files + in_memory, states)
         roots, unknown = tuple(map(folder_prefix, listing.roots)), tuple(map(folder_prefix, listing.unreadable))
         gone = [path for path in others if path.startswith(roots) and not (path + os.sep).startswith(unknown)]
         unmounted = [mount for mount in self._mounts - listing.mounts if folder_prefix(mount).startswith(roots)]
@@ -178,11 +169,14 @@ class _Update:
                 f"{waiting:,} files outside these paths get the new settings when they are next indexed"
             )
         reader = BatchReader(self._folder, self._settings, folders, self._budget)
-        for batch in reader.read(lacking, self._workers, self._listener):
+        batches = reader.read(lacking, self._workers, self._listener)
+        for batch in batches:
             added, dropped = replace_files(inventory, batch, may_vanish=self._rereads)
             self.report.added += added
             self.report.dropped += dropped
             self.report += batch.report
+        if batches:
+            self.report.superseded = Superseder(inventory, self._settings.reading, states, self.report).settle(batches)
         self._refuse_emptying(held)
 
     def _refuse_emptying(self, held: dict[str, int]) -> None:

@@ -44,6 +44,11 @@ class Buffer:
         self.data, self.capacity = cy.cast(cy.pointer[uint8_t], data), capacity
         return 0
 
+    def copy(self) -> "Buffer":
+        twin: Buffer = Buffer()
+        twin.append(self.data, self.size)
+        return twin
+
     def extend(self, count: cy.Py_ssize_t) -> cy.p_void:
         added: cy.p_void = Buffer.reserve(self, count)
         self.size += count

@@ -11,22 +11,28 @@ cdef struct Element:
     int source_start  # bytes of the XML, tags included
     int source_end
     int own_text      # the length of its longest text node, white space trimmed
+    int context       # what the rules for its children need to know of it, or -1
     int flow
+    int kind
     int traits
     int zone
     int language
+    int columns       # that a cell spans
+    int rows
+    int shown_start   # characters of the readable text
+    int shown_end
     int first         # runs until the text is tokenised, then words
     int stop
 
-# A stretch of text with no tag in it. Runs are kept in reading order.
+# A stretch of the readable text that comes from one element. It ends where the next starts.
 cdef struct Run:
     int start
-    int end
-    int element
-    int gap           # what parts it from the run before
+    int element       # -1 for the generated number of a list's item, which is no word
+    int opens_block
     int first         # its words
     int stop
 
+# A word, by its place in the readable text.
 cdef struct Token:
     int word
     int start

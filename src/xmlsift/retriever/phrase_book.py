@@ -91,7 +91,7 @@ class PhraseBook:
                 extents = (tokens["start"][positions].min(axis=1), tokens["end"][positions].max(axis=1))
                 columns = (rows, phrases, *extents, self._supports[numbers[rows]])
                 for row, phrase, start, end, support in zip(*(column.tolist() for column in columns), strict=True):
-                    written = normalize(text.render(start, end)[0].partition("\n")[0])
+                    written = normalize(" ".join(text.between(start, end).split()))
                     quoted[row] = Phrase([stems[word] for word in phrase if word != NO_WORD], written, support)
         return [quoted[row] for row in sorted(quoted)]
 

@@ -10,8 +10,8 @@ from xmlsift.retriever.models.kernels.bm25 import Weights, collect_articles
 from xmlsift.retriever.models.kernels.collector import Collector
 from xmlsift.retriever.models.parameters import Bm25Parameters
 from xmlsift.retriever.models.scoring import idf
-from xmlsift.retriever.results.headings import title_of
 from xmlsift.store.places import doc_of
+from xmlsift.text.outline import title_of
 
 # Graphs are compared with those of this many documents (or 3k): the best by BM25 for the document's key terms.
 _CANDIDATES = 60
@@ -42,6 +42,11 @@ def similar(
     texts = [searchable.texts.text(other, vocabulary) for other in docs]
     nearest = distances.similar(text, texts, vocabulary.words(), k, GraphSettings(**graph), distance)
     return [
-        Neighbour(snapshot.doc_id(docs[row]), snapshot.file_of(docs[row]), title_of(texts[row]), away)
+        Neighbour(
+            snapshot.doc_id(docs[row]),
+            snapshot.file_of(docs[row]),
+            title_of(texts[row]) or snapshot.name_of(docs[row]),
+            away,
+        )
         for row, away in nearest
     ]

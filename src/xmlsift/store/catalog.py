@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ from xmlsift.store.kernels.strings import Strings
 DELETED = -1
 # In place of a size: the file must be read again, changed or not; and so too, but only a part of it was ever read.
 STALE, PARTIAL = -1, -2
+_SPARSE_COLUMNS = ("needs", "originals", "deletions")
 
 
 class FileRow(NamedTuple):
@@ -22,8 +23,10 @@ class FileRow(NamedTuple):
     size: int  # or one of the two marks above
     changed: int
     digest: int  # of its first bytes, by which it is known when it has moved
-    needs: str  # a line for each DTD or entity that it asked for, relative to its folder
+    needs: str  # a line for each file that its documents depend on, such as a DTD, relative to its folder
     need_state: int  # the sum of their states
+    original: str  # the address of the page that it says it is a copy of
+    deletions: str  # the ids of the records that it withdraws, with spaces between
 
 
 class FileTable(NamedTuple):
@@ -36,6 +39,8 @@ class FileTable(NamedTuple):
     digests: list[int]
     needs: list[str]
     need_states: list[int]
+    originals: list[str]
+    deletions: list[str]
 
 
 def write_catalog(
@@ -60,7 +65,7 @@ def write_catalog(
         "sizes": Compressed(np.array(files.sizes, np.int64)),
         "changed": np.array(files.changed, np.int64),
         "digests": np.array(files.digests, np.uint32),
-        "needs": Compressed(string_arrays("needs", files.needs)["needs"]),
+        **{name: Compressed(string_arrays(name, getattr(files, name))[name]) for name in _SPARSE_COLUMNS},
         "need_states": Compressed(np.array(files.need_states, np.int64)),
     }
     return write_file(folder, "catalog", arrays, {"words": words})
@@ -77,10 +82,7 @@ class Catalog:
         self.renamed, self.new_ids = self.file["renamed"], Strings(self.file, "ids")
 
     def files(self) -> FileTable:
-        paths, relatives = self.paths.all(), Strings(self.file, "relatives").all()
-        sizes, changed = self.file["sizes"].tolist(), self.file["changed"].tolist()
-        if "digests" not in self.file:
-            return FileTable(paths, relatives, sizes, changed, [0] * len(paths), [""] * len(paths), [0] * len(paths))
-        needs = self.file["needs"].tobytes().decode(errors="surrogateescape").split("\0")[:-1]
-        digests, need_states = self.file["digests"].tolist(), self.file["need_states"].tolist()
-        return FileTable(paths, relatives, sizes, changed, digests, needs, need_states)
+        numbers = {name: self.file[name].tolist() for name in ("sizes", "changed", "digests", "need_states")}
+        texts = {name: self.file[name].tobytes().decode(errors="surrogateescape") for name in _SPARSE_COLUMNS}
+        columns: dict[str, Any] = {name: text.split("\0")[:-1] for name, text in texts.items()}
+        return FileTable(self.paths.all(), Strings(self.file, "relatives").all(), **numbers, **columns)

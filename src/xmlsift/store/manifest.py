@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 from xmlsift.errors import DamagedIndexError, XmlsiftError
 from xmlsift.paths import MANIFEST
+from xmlsift.store import format_1
 from xmlsift.store.files import SCRATCH, FileRef, new_name
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Manifest(NamedTuple):
@@ -23,6 +24,7 @@ class Manifest(NamedTuple):
     changed_words: int  # added or dropped since
     roots: dict[str, str]  # each path that was indexed, as it was named and with its links resolved
     mounts: list[str]  # the folders among and in those that a disk was mounted on
+    format: int = FORMAT
 
     def files(self) -> list[FileRef]:
         return [*self.segments, *self.derived, *filter(None, [self.phrases]), self.catalog]
@@ -61,8 +63,8 @@ def read_record(path: Path) -> dict[str, Any]:
     except (ValueError, KeyError, TypeError, AttributeError):
         raise DamagedIndexError(f"{path.name} cannot be read") from None
     # Before the checksum, which another format may work out in another way.
-    if version != FORMAT:
-        raise XmlsiftError(f"{path.parent} is in format {version}, and this xmlsift reads {FORMAT}. {advice}")
+    if not 1 <= version <= FORMAT:
+        raise XmlsiftError(f"{path.parent} is in format {version}, and this xmlsift reads 1 to {FORMAT}. {advice}")
     if checksum != _checksum(body):
         raise DamagedIndexError(f"{path.name} does not match its checksum")
     return body
@@ -81,6 +83,8 @@ def read_manifest(folder: Path) -> Manifest:
         body = read_record(folder / MANIFEST)
     except (FileNotFoundError, NotADirectoryError):
         raise XmlsiftError(f"no index at {folder}. Build one with: search index PATH --index {folder}") from None
+    if body["format"] == 1:
+        body = format_1.manifest_entries(body)
     return Manifest(
         body["settings"],
         [FileRef(*ref) for ref in body["segments"]],
@@ -89,6 +93,7 @@ def read_manifest(folder: Path) -> Manifest:
         FileRef(*body["catalog"]),
         body["mined_words"],
         body["changed_words"],
-        body.get("roots", {}),
-        body.get("mounts", []),
+        body["roots"],
+        body["mounts"],
+        body["format"],
     )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from xmlsift.documents.sources.naming import Origin
 from xmlsift.errors import DamagedIndexError
+from xmlsift.languages import LANGUAGES
 from xmlsift.store.columns import Blocks, BlockWriter, offsets_of, string_arrays
 from xmlsift.store.files import ArrayFile, Compressed, FileRef, write_file
 from xmlsift.store.kernels.bits import Table, pack_table
@@ -20,6 +21,7 @@ from xmlsift.store.kernels.postings import SegmentReader
 from xmlsift.store.kernels.strings import Strings
 from xmlsift.store.places import place_of
 from xmlsift.text import marks as word_marks
+from xmlsift.text.terms import analyzer, changed_analyzers
 
 Ints = NDArray[np.int64]
 Keys = NDArray[np.uint64]
@@ -55,6 +57,7 @@ class SegmentContents:
     lexicon: Lexicon
     aliases: Keys  # rows of a spelling's key and its term's key
     tag_names: list[str]
+    tag_counts: NDArray[np.int32]  # see kernels/tag_counts.py
     units: NDArray[np.uint32]
     fragments: NDArray[np.uint32]
     extents: NDArray[np.uint32]
@@ -85,6 +88,7 @@ def write_segment(folder: Path, contents: SegmentContents) -> FileRef:
         "fragment_starts": offsets_of(fragments, np.uint32),
         "fragments": pack_table(contents.fragments),
         "tag_names": Compressed(string_arrays("names", contents.tag_names)["names"]),
+        "tag_counts": Compressed(contents.tag_counts),
         **_extent_arrays(contents.extents, len(contents.tag_names)),
         "forms": Compressed(np.frombuffer("\n".join([*lexicon.forms, ""]).encode(), np.uint8)),
         "form_languages": Compressed(lexicon.languages),
@@ -128,6 +132,9 @@ class Segment:
     def tag_names(self) -> list[str]:
         return self.file["tag_names"].tobytes().decode().split("\0")[:-1]
 
+    def tag_counts(self) -> NDArray[np.int32]:
+        return self.file["tag_counts"]
+
     @cached_property
     def terms(self) -> Table:
         return Table(self.file["terms"])
@@ -154,6 +161,22 @@ class Segment:
 
     def origin(self, doc: int) -> Origin:
         return Origin(self.names[doc], Strings(self.file, "members")[doc], bool(self.file["is_record"][doc]))
+
+    def records_in(self, profiles: list[str]) -> NDArray[np.bool_]:
+        """Which documents are records in one of these vocabularies."""
+        is_wanted = np.isin(self.file.facts["profiles"], profiles)
+        return np.logical_and(is_wanted[self.file["profiles"]], self.file["is_record"])  # type: ignore[no-any-return]
+
+    def changed_languages(self) -> list[str]:
+        """Another version of a stemmer or stop list will do if it gives every indexed word the same term."""
+        changed = []
+        for code in changed_analyzers(self.analyzers):
+            lines, languages, keys, _ = self.form_columns()
+            is_own = languages == LANGUAGES.index(code)
+            forms = list(compress(lines.decode().split("\n"), is_own.tolist()))
+            if (analyzer(LANGUAGES.index(code)).keys(forms) != keys[is_own]).any():
+                changed.append(code)
+        return changed
 
     def places(self, positions: NDArray[Any]) -> Ints:
         """Positions in the segment as places (see places.py), by its own document numbers."""

@@ -18,7 +18,7 @@ from xmlsift.store.files import ArrayFile
 from xmlsift.store.kernels.collection import Collection
 from xmlsift.store.kernels.strings import Ids
 from xmlsift.store.kernels.units import Units
-from xmlsift.store.manifest import Manifest, read_manifest
+from xmlsift.store.manifest import FORMAT, Manifest, read_manifest
 from xmlsift.store.places import doc_of, place_of, position_of
 from xmlsift.store.segment import Ints, Segment
 
@@ -49,6 +49,15 @@ class Snapshot:
                 stale, manifest = manifest, read_manifest(folder)
                 if manifest == stale:
                     raise DamagedIndexError(f"{Path(error.filename).name} is missing") from None
+
+    @property
+    def outdated_by(self) -> str:
+        """Why it must be migrated before it is searched, if it must."""
+        if self.manifest.format != FORMAT:
+            return f"it is in format {self.manifest.format}, and the present one is {FORMAT}"
+        with self.blaming_damage():
+            codes = sorted({code for segment in self.segments for code in segment.changed_languages()})
+        return f"the stemmer or stop list for {', '.join(codes)} has changed" if codes else ""
 
     def verify(self) -> None:
         """Raises DamagedIndexError unless every file has its checksum."""
@@ -86,6 +95,11 @@ class Snapshot:
         if number is None:
             raise XmlsiftError(f"the index has no document {doc_id!r}")
         return number
+
+    def name_of(self, doc: int) -> str:
+        """Its file's name less suffixes, or its record's id."""
+        segment, local = self.segment_of(doc)
+        return segment.names[local]
 
     def file_of(self, doc: int) -> str:
         return self.catalog.paths[int(self.catalog.doc_files[doc])]

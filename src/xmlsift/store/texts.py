@@ -12,6 +12,11 @@ class StoredTexts:
         self._snapshot = snapshot
         self._parser, self._parsing = Parser(snapshot.settings.reading), threading.Lock()
 
+    @property
+    def tag_names(self) -> list[str]:
+        """By the numbers that the texts use."""
+        return self._parser.names
+
     def vocabulary(self) -> Vocabulary:
         layout = self._snapshot.settings.layout
         return Vocabulary(InlineRule(layout.min_inline, layout.min_sibling))

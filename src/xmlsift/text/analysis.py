@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xmlsift.documents.document import Document
-from xmlsift.documents.kernels.flow import reading_order
 from xmlsift.text.kernels.inline_phrases import mark_inline_phrases
-from xmlsift.text.kernels.readable import render
+from xmlsift.text.kernels.layout import lay_out
 from xmlsift.text.kernels.tokens import FIRST_LANGUAGE, Tokenizer
 from xmlsift.text.terms import analyzer, normalize
 
@@ -35,32 +34,41 @@ class Words:
 
 
 class Text:
-    """A document with its words. From here on, an element's `first` and `stop` count words."""
+    """A document laid out for reading, with its words. An element's `first` and `stop` now count words.
 
-    def __init__(self, document: Document, runs: Any, token_rows: Any) -> None:
+    A *place* is a position in the readable text. An *offset* is one in the document's text nodes.
+    """
+
+    def __init__(self, document: Document, characters: Any, token_rows: Any) -> None:
         self.document = document
+        self.characters = characters  # of the readable text, 32 bits each
         self.token_rows = token_rows
-        self._runs = runs
 
     @cached_property
     def tokens(self) -> NDArray[np.void]:
-        """A row a word, in reading order: its number, its offsets and its marks (see marks.py)."""
+        """A row a word: its number, its places and its marks (see marks.py)."""
         return np.frombuffer(self.token_rows, TOKEN)
 
-    def render(self, start: int, end: int) -> tuple[str, NDArray[np.int32]]:
-        """The readable text between two offsets, and the place in it of each character (-1: left out)."""
-        if not 0 <= start <= end <= self.document.length:
-            raise ValueError(f"{start}:{end} is outside the document")
-        return render(self.document.characters, self._runs, start, end)
+    @cached_property
+    def readable(self) -> str:
+        return str(self.characters, "utf-32-le", "replace")
 
-    def readable(self, element: int) -> str:
-        """An element's text on one line."""
+    def between(self, start: int, end: int) -> str:
+        return str(memoryview(self.characters)[4 * start : 4 * end], "utf-32-le", "replace")
+
+    def stretch_of(self, element: int) -> tuple[int, int]:
+        """Where an element starts and ends in the readable text."""
         row = self.document.elements[element]
-        return self.render(int(row["start"]), int(row["end"]))[0].replace("\n", " ")
+        return int(row["shown_start"]), int(max(row["shown_start"], row["shown_end"]))
 
-    @property
-    def title(self) -> str:
-        return self.readable(self.document.title) if self.document.title >= 0 else ""
+    def line(self, element: int) -> str:
+        """An element's text on one line."""
+        return " ".join(self.between(*self.stretch_of(element)).split())
+
+    @cached_property
+    def sources(self) -> NDArray[np.int32]:
+        """For each place, where its character is among the document's; -1 if the layout added it."""
+        return np.frombuffer(lay_out(self.document, self.document.element_rows.copy(), True).sources, np.int32)
 
 
 class Vocabulary:
@@ -75,10 +83,10 @@ class Vocabulary:
 
     def analyze(self, document: Document) -> Text:
         characters, table = document.characters, document.element_rows
-        runs = reading_order(characters, table)
-        tokens = self._tokenizer.tokenize(characters, table, runs)
+        written = lay_out(document, table)
+        tokens = self._tokenizer.tokenize(written.shown, table, written.runs)
         mark_inline_phrases(characters, table, tokens, self._inline.min_text, self._inline.min_sibling_text)
-        return Text(document, runs, tokens)
+        return Text(document, written.shown, tokens)
 
     def words(self) -> Words:
         """The words seen so far, with their terms."""

@@ -1,4 +1,4 @@
-"""The bits that say where a word stands. Plain integers, because kernels share them."""
+"""The bits that say where a word stands. Kernels get these numbers through setup.py."""
 
 SENTENCE = 1  # first word of a sentence
 BLOCK = 2  # first word of a block, and so of a sentence too

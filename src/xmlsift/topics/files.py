@@ -7,8 +7,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from w3lib.encoding import html_to_unicode
-
+from xmlsift.decoding import decode
 from xmlsift.errors import XmlsiftError
 from xmlsift.paths import StrPath
 
@@ -24,7 +23,7 @@ def read_text(path: StrPath) -> str:
             data = gzip.decompress(data)
     except (OSError, EOFError, zlib.error) as error:
         raise XmlsiftError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
-    _, text = html_to_unicode(None, data)
+    text = decode(data, is_markup=True)
     if "\0" in text:
         raise XmlsiftError(f"{path}: not a text file")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

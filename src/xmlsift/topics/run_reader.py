@@ -1,5 +1,6 @@
 """Reading run files. The format is recognised from the content."""
 
+import warnings
 from collections.abc import Callable
 from itertools import islice, pairwise
 from pathlib import Path
@@ -55,8 +56,10 @@ def _parse(lines: list[str], numbers: Ints) -> tuple[Rows, Ints]:
     width = mode(len(line.split()) for _, line in islice(filled(lines), 25))
     columns = _COLUMNS.get(width, _COLUMNS[8])
     try:
-        rows = np.loadtxt(lines, dtype=columns, comments=None, ndmin=1)
-    except ValueError as error:
+        # Before numpy 2.3, a fraction where a whole number belongs is cut with only a warning.
+        with warnings.catch_warnings(action="error", category=DeprecationWarning):
+            rows = np.loadtxt(lines, dtype=columns, comments=None, ndmin=1)
+    except (ValueError, DeprecationWarning) as error:
         for position, line in filled(lines):
             try:
                 _check_line(line.split(), columns)

@@ -59,10 +59,12 @@ def complete(request: Request, q: Annotated[str, Query(max_length=MAX_TYPED)]) -
 
 
 @router.get("/document", response_model=schemas.Document)
-def document(request: Request, doc: Doc, path: str | None = None, xml: bool = False) -> Response:
-    """The readable text, or the original XML, of a document or of the element at a path."""
+def document(
+    request: Request, doc: Doc, path: str | None = None, xml: bool = False, markdown: bool = False
+) -> Response:
+    """The readable text, the original XML or the Markdown of a document or of the element at a path."""
     index = index_for(request, doc)
-    return Json({"doc": doc, "file": index.file(doc), "text": index.show(doc, path, xml)})
+    return Json({"doc": doc, "file": index.file(doc), "text": index.show(doc, path, xml, markdown)})
 
 
 @router.get("/keywords", response_model=schemas.Keywords)

@@ -10,8 +10,8 @@ from fastapi.responses import HTMLResponse
 
 from xmlsift.retriever.match.filters import Unit
 from xmlsift.retriever.options import OPTIONS, ModelName
-from xmlsift.retriever.results.headings import title_of
 from xmlsift.retriever.results.hits import Hit
+from xmlsift.text.outline import title_of
 from xmlsift.web.about import keywords_of
 from xmlsift.web.live import index_for
 from xmlsift.web.parameters import MAX_PAGE_K, PAGE_K, Reading, Results

@@ -9,7 +9,7 @@ from starlette.requests import Request
 from xmlsift.errors import UsageError
 from xmlsift.index import DEFAULT_K
 from xmlsift.retriever.options import OPTIONS, PARAMETERS
-from xmlsift.retriever.results.hits import FIELDS
+from xmlsift.retriever.results.hits import ALL_FIELDS, FIELDS
 
 MAX_K = 1500
 MAX_PAGE_K = 200
@@ -55,8 +55,8 @@ class Search(Parameters):
     def chosen_fields(self) -> list[str]:
         chosen = list(dict.fromkeys(self.fields.split(",")))
         for name in chosen:
-            if name not in FIELDS:
-                raise UsageError(f"{name!r} is not a field. They are: {', '.join(FIELDS)}")
+            if name not in ALL_FIELDS:
+                raise UsageError(f"{name!r} is not a field. They are: {', '.join(ALL_FIELDS)}")
         return chosen
 
 

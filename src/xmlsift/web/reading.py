@@ -7,10 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xmlsift.retriever.results.headings import heading_rule, headings, title_of
+from xmlsift.documents import roles
 from xmlsift.retriever.results.hits import Hits, MarkedDocument
 from xmlsift.retriever.results.snippets import snippet, snippet_span
 from xmlsift.store.places import position_of
+from xmlsift.text.excerpts import Excerpt
+from xmlsift.text.outline import headings, label_of, title_of
 
 SHOWN = 40_000  # characters at a time, so that a novel opens as quickly as a note
 SHADES = 4
@@ -19,7 +21,7 @@ _LEAD = 6_000  # characters shown before a hit
 _IN_SIGHT = 400  # characters that fit below the start of a hit on a small screen
 _LONG_LINE = 3_000
 _PARTS, _PART_SIZE, _LABEL = 30, 1_500, 60  # for the outline of a text without headings
-_MATCH, _HIT, _FOCUS = 1, 2, 4
+_MATCH, _HIT, _FOCUS, _VERBATIM = 1, 2, 4, 8
 
 Flags = NDArray[np.uint8]
 
@@ -36,6 +38,7 @@ class Line(NamedTuple):
     pieces: list[Piece]
     level: int  # of a heading, from 1; otherwise 0
     in_hit: bool  # wholly
+    is_verbatim: bool  # of code, or a table's row
 
 
 class Section(NamedTuple):
@@ -56,12 +59,15 @@ class Reader:
         """Shows the matches, and the hit that has this offset and length."""
         self._text = marked.text
         self.title = title_of(self._text)
-        self.readable, highlights = marked.readable, marked.highlights
-        self._places = self._text.render(0, self._text.document.length)[1]
+        self.readable, highlights = self._text.readable, marked.highlights
         self._flags = _flags(self.readable, highlights)
-        hit = self._places_of(offset, offset + length)
-        if len(hit) < np.count_nonzero(self._places >= 0):  # shading all would say nothing
+        end = min(offset + length, self._text.document.length)
+        hit = self._places_of(min(offset, end), end)
+        if len(hit) < np.count_nonzero(self._text.sources >= 0):  # shading all would say nothing
             self._flags[hit] |= _HIT
+        elements, whole = self._text.document.elements, Excerpt(self._text, [(0, len(self.readable))])
+        for start, end in whole.marked((elements["kind"] == roles.ROW) | (elements["traits"] & roles.PRESERVE != 0)):
+            self._flags[start:end] |= _VERBATIM
         self.focus = self._opening(int(hit.min()), int(hit.max()) + 1, highlights) if len(hit) else None
         if self.focus is not None:
             self._flags[self.focus] |= _FOCUS
@@ -88,7 +94,7 @@ class Reader:
             pieces = _pieces(text, flags)
             if repeats_title:  # which the page shows above
                 pieces = [piece._replace(text="", is_match=False) for piece in pieces]
-            lines.append(Line(place, pieces, levels.get(place, 0), in_hit))
+            lines.append(Line(place, pieces, levels.get(place, 0), in_hit, bool((flags & _VERBATIM).any())))
             place += len(text) + 1
         return lines
 
@@ -99,7 +105,7 @@ class Reader:
             sections = [Section(0, self.title or "Beginning", 1), *sections]
         tokens, starts = self._text.tokens, [section.place for section in sections]
         words = np.minimum(position_of(elements.spans[:, :2] - np.array([0, 1])), len(tokens) - 1)
-        first, last = np.searchsorted(starts, self._places[tokens["start"][words]], "right").T - 1
+        first, last = np.searchsorted(starts, tokens["start"][words], "right").T - 1
         best = np.zeros(len(sections))
         np.maximum.at(best, first[first == last], elements.scores[first == last])
         shades = _shades(best)
@@ -115,9 +121,12 @@ class Reader:
         quoted = snippet_span(text, inside)[0]
         return start + quoted if quoted > _IN_SIGHT else start
 
-    def _places_of(self, start: int, end: int) -> NDArray[np.int32]:
-        places = self._places[start:end]
-        return places[places >= 0]
+    def _places_of(self, start: int, end: int) -> NDArray[np.intp]:
+        """Supplied text counts as within the offsets at which it stands."""
+        document, sources = self._text.document, self._text.sources
+        offsets = document.offsets(sources)
+        is_supplied = document.offsets(sources + 1) == offsets
+        return np.flatnonzero((sources >= 0) & (offsets >= start) & (offsets < end + is_supplied))
 
     def _line_start(self, place: int) -> int:
         """In a very long line, the place itself."""
@@ -125,20 +134,10 @@ class Reader:
         return self.readable.rfind("\n", low, place) + 1 or (place if low else 0)
 
     def _find_headings(self) -> list[Section]:
-        document, elements = self._text.document, self._text.document.elements
         found: dict[int, Section] = {}
-        enclosing: list[tuple[int, int]] = []  # each heading's rank, and the word at which its rule ends
-        for heading in headings(document):
-            row = elements[heading]
-            places = self._places_of(row["start"], row["end"])
-            if not len(places):
-                continue
-            rank, _, stop = heading_rule(document, heading)
-            enclosing = [outer for outer in enclosing if outer[0] < rank and outer[1] > row["first"]]
-            enclosing.append((rank, stop))
-            place = self._line_start(int(places[0]))
-            label = self.readable[places[0] : places.max() + 1].replace("\n", " ")
-            found.setdefault(place, Section(place, label, len(enclosing)))
+        for heading in headings(self._text):
+            place = self._line_start(int(heading["start"]))
+            found.setdefault(place, Section(place, label_of(self._text, heading), int(heading["depth"])))
         return sorted(found.values())
 
     def _parts(self) -> list[Section]:
@@ -161,7 +160,7 @@ def _flags(text: str, highlights: Iterable[tuple[int, int]]) -> Flags:
 
 
 def _pieces(text: str, flags: Flags) -> list[Piece]:
-    changes = flags[1:] != flags[:-1] & (_MATCH | _HIT)  # the focus begins a piece, and does not end one
+    changes = flags[1:] != flags[:-1] & (_MATCH | _HIT | _VERBATIM)  # the focus begins a piece, and does not end one
     cuts = [0, *(np.flatnonzero(changes) + 1).tolist(), len(text)] if text else []
     return [
         Piece(text[start:end], *(bool(flags[start] & flag) for flag in (_MATCH, _HIT, _FOCUS)))

@@ -27,6 +27,8 @@ class Hit(BaseModel):
     text: str | None = Field(None, description="Plain text: escape it before it goes into a page.")
     highlights: list[tuple[int, int]] | None = Field(None, description="Ranges of code points in `text`.")
     anchor: str | None = Field(None, description="The nearest id at or before it.")
+    xpath: str | None = Field(None, description="`path` as an XPath that holds in any namespace.")
+    markdown: str | None = Field(None, description="Given only when it is asked for.")
     explain: list[Contribution] | None = None
 
 

@@ -1,51 +1,31 @@
-"""Completes the element table from one document alone: inline or block, zones, and ordinals for paths."""
+"""Infers from one document alone how each element sits in the text: inline, as a block, or as a note."""
 
 import cython as cy
+from cython.cimports.constants import roles
+from cython.cimports.xmlsift.documents.kernels.tree import has_text, is_alnum, is_alpha, is_white, next_with_text
 from cython.cimports.xmlsift.kernels.buffers import Buffer
 from cython.cimports.xmlsift.kernels.structs import Element
-
-from xmlsift.documents import roles
 
 Elements = cy.typedef(cy.pointer[Element])
 Tally = cy.struct(mixed=cy.int, parent=cy.int, seen=cy.int)
 
-AUTO = cy.declare(cy.int, roles.AUTO)
-INLINE = cy.declare(cy.int, roles.INLINE)
-BLOCK = cy.declare(cy.int, roles.BLOCK)
-NOTE = cy.declare(cy.int, roles.NOTE)
-SKIP = cy.declare(cy.int, roles.SKIP)
-CHOICE = cy.declare(cy.int, roles.CHOICE)
-SPACE = cy.declare(cy.int, roles.SPACE)
-TITLE = cy.declare(cy.int, roles.TITLE)
-HEADING = cy.declare(cy.int, roles.HEADING)
-MINOR = cy.declare(cy.int, roles.MINOR)
-MAIN = cy.declare(cy.int, roles.MAIN)
-LINK = cy.declare(cy.int, roles.LINK)
-BODY_ZONE = cy.declare(cy.int, roles.BODY_ZONE)
-HEADING_ZONE = cy.declare(cy.int, roles.HEADING_ZONE)
-TITLE_ZONE = cy.declare(cy.int, roles.TITLE_ZONE)
-MINOR_ZONE = cy.declare(cy.int, roles.MINOR_ZONE)
-
 # Characters from which an element in running text may be a structure in its own right.
 LONG = cy.declare(cy.int, 100)
-# A longer "heading" is a paragraph in a heading's tag, as an unclosed <h1> makes.
-LONGEST_HEADING = cy.declare(cy.int, 500)
+# Letters on each side of a tag from which it hardly parts one word.
+WORD_LETTERS = cy.declare(cy.int, 4)
 
 
-def infer_roles(text: Buffer, table: Buffer, names: cy.int) -> int:
-    """Returns the number of the title element, or -1."""
+def survey(table: Buffer, names: cy.int) -> tuple[Buffer, int, int]:
+    """Bottom up: numbers siblings, and finds the elements that have text and the sure blocks.
+
+    Returns how often each name has text beside it, the first element that names the language or else -1, and
+    all the traits that any element has.
+    """
     elements = cy.cast(Elements, table.data)
-    scratch: Buffer = Buffer()
-    tallies = cy.cast(cy.pointer[Tally], scratch.zeros(names * cy.sizeof(Tally)))
-    find_blocks(elements, tallies)
-    settle_flows(cy.cast(cy.p_uint, text.data), elements, tallies)
-    return assign_zones(elements)
-
-
-@cy.cfunc
-@cy.exceptval(check=False)
-def find_blocks(elements: Elements, tallies: cy.pointer[Tally]) -> cy.void:
-    """Bottom up: numbers siblings, tallies how often each name has text beside it, and finds sure blocks."""
+    result: Buffer = Buffer()
+    tallies = cy.cast(cy.pointer[Tally], result.zeros(names * cy.sizeof(Tally)))
+    language: cy.int = -1
+    traits: cy.int = 0
     for number in range(elements.after - 1, -1, -1):
         element: Elements = elements + number
         children: cy.int = 0
@@ -58,95 +38,127 @@ def find_blocks(elements: Elements, tallies: cy.pointer[Tally]) -> cy.void:
             tally.parent = number + 1
             tally.mixed += 1 if element.own_text else -1
             child.ordinal = tally.seen
-            if child.end > child.start:
+            if has_text(child):
                 children += 1
-                holds_block = holds_block or child.flow == BLOCK
+                holds_block = holds_block or child.flow == roles.BLOCK
             at = child.after
+        traits |= element.traits
+        if children or element.own_text:
+            element.traits |= roles.HAS_TEXT
         is_structure: cy.bint = children > 1 and not element.own_text and element.end - element.start >= LONG
-        if element.flow == AUTO and (holds_block or is_structure):
-            element.flow = BLOCK
-    elements.flow = BLOCK
+        if element.flow == roles.AUTO and (holds_block or (is_structure and element.kind != roles.MATH)):
+            element.flow = roles.BLOCK
+        if element.kind == roles.LANGUAGE and (number == 0 or not elements[element.parent].own_text):
+            language = number
+    elements.flow = roles.BLOCK
+    return result, language, traits
+
+
+def settle_flows(characters: Buffer, table: Buffer, tallies: Buffer) -> None:
+    """Top down: passes traits on, and gives a flow to each element that has none yet."""
+    text, elements = cy.cast(cy.p_uint, characters.data), cy.cast(Elements, table.data)
+    for number in range(1, elements.after):
+        element: Elements = elements + number
+        parent: Elements = elements + element.parent
+        element.traits |= inherited_from(parent)
+        if parent.flow == roles.SKIP:
+            element.flow = roles.SKIP
+        elif element.flow == roles.CHOICE:
+            choose_reading(elements, number)
+        elif element.traits & (roles.IN_REFERENCE | roles.IN_MATH) and element.flow in (roles.AUTO, roles.BLOCK):
+            element.flow = roles.INLINE if element.end > element.start else roles.SPACE
+        elif element.flow == roles.AUTO:
+            votes: cy.int = cy.cast(cy.pointer[Tally], tallies.data)[element.name].mixed
+            element.flow = inferred_flow(text, elements, number, votes)
+
+
+@cy.cfunc
+@cy.inline
+@cy.exceptval(check=False)
+def inherited_from(parent: Elements) -> cy.int:
+    traits: cy.int = parent.traits & roles.INHERITED
+    if parent.parent < 0:  # a root is no link or reference, whatever its name
+        return traits & (roles.PRESERVE | roles.HYPHENATED)
+    if parent.kind == roles.ROW:
+        return traits | roles.IN_ROW
+    if parent.kind == roles.REFERENCE:
+        return traits | roles.IN_REFERENCE | roles.CITED
+    return traits | roles.IN_MATH if parent.kind == roles.MATH else traits
 
 
 @cy.cfunc
 @cy.exceptval(check=False)
-def settle_flows(text: cy.p_uint, elements: Elements, tallies: cy.pointer[Tally]) -> cy.void:
-    for number in range(1, elements.after):
-        element: Elements = elements + number
-        parent: Elements = elements + element.parent
-        in_running_text: cy.bint = parent.own_text > 0 or parent.flow == INLINE or parent.flow == CHOICE
-        votes: cy.int = tallies[element.name].mixed
-        if parent.flow == SKIP:
-            element.flow = SKIP
-        elif element.flow == CHOICE:
-            choose_alternative(elements, number)
-        elif element.flow != AUTO:
-            continue
-        elif element.start == element.end:
-            element.flow = SPACE
-        elif element.traits & (TITLE | HEADING) and parent.flow == BLOCK and opens(text, element, parent):
-            element.flow = BLOCK
-        elif in_running_text:
-            element.flow = BLOCK if votes < 0 and element.end - element.start >= LONG else INLINE
-        else:
-            element.flow = INLINE if votes > 0 else BLOCK
+def inferred_flow(text: cy.p_uint, elements: Elements, number: cy.int, votes: cy.int) -> cy.int:
+    """`votes` is above 0 if the element's name mostly has text beside it."""
+    element: Elements = elements + number
+    parent: Elements = elements + element.parent
+    if element.start == element.end:
+        return roles.SPACE
+    if element.traits & roles.SUPPLIED and element.after > number + 1 and not element.own_text:
+        return roles.BLOCK
+    if parent.traits & roles.SUPPLIED and parent.flow == roles.BLOCK and not parent.own_text:
+        return roles.BLOCK
+    if parent.kind == roles.CODE or (parent.flow == roles.INLINE and element.traits & roles.PRESERVE):
+        return roles.INLINE
+    is_heading: cy.bint = element.traits & (roles.TITLE | roles.HEADING) != 0
+    if is_heading and parent.flow == roles.BLOCK and opens(text, element, parent):
+        return roles.BLOCK
+    if parent.own_text and is_remark(text, elements, number):
+        return roles.NOTE
+    if parent.own_text or parent.flow == roles.INLINE or parent.flow == roles.CHOICE:
+        return roles.BLOCK if votes < 0 and element.end - element.start >= LONG else roles.INLINE
+    return roles.INLINE if votes > 0 else roles.BLOCK
 
 
 @cy.cfunc
+@cy.exceptval(check=False)
 def opens(text: cy.p_uint, element: Elements, parent: Elements) -> cy.bint:
     """Whether the element comes before all of its parent's own text."""
     at: cy.int = element.start
-    while at > parent.start and cy.cast(cy.Py_UCS4, text[at - 1]).isspace():
+    while at > parent.start and is_white(text[at - 1]):
         at -= 1
     return at == parent.start or not parent.own_text
 
 
 @cy.cfunc
 @cy.exceptval(check=False)
-def choose_alternative(elements: Elements, choice: cy.int) -> cy.void:
-    """The first child that is not a note reads on; failing that, the first child."""
-    chosen: cy.int = -1
-    at: cy.int = choice + 1
-    while at < elements[choice].after:
-        if chosen < 0 and elements[at].flow != NOTE:
-            chosen = at
-        elements[at].flow = NOTE
-        at = elements[at].after
-    if at > choice + 1:
-        elements[max(chosen, choice + 1)].flow = INLINE
+def is_remark(text: cy.p_uint, elements: Elements, number: cy.int) -> cy.bint:
+    """An unknown element of whole words, stuck to the end of a word of the sentence, as an index term is."""
+    element: Elements = elements + number
+    parent: Elements = elements + element.parent
+    if element.kind or element.traits & (roles.LINK | roles.SUPPLIED):
+        return False
+    if element.start - parent.start < WORD_LETTERS or element.end - element.start < WORD_LETTERS:
+        return False
+    for at in range(element.start - WORD_LETTERS, element.start + WORD_LETTERS):
+        if not is_alpha(text[at]) or text[at] > 0x900:  # scripts without spaces are always stuck together
+            return False
+    if element.end < parent.end and is_alnum(text[element.end]):
+        return False
+    before: cy.int = number - 1
+    while before > element.parent and elements[before].parent != element.parent:
+        before = elements[before].parent
+    if before > element.parent and elements[before].end == element.start > elements[before].start:
+        return elements[before].flow == roles.NOTE  # or else it is one of several fields, such as a name's
+    for inner in range(number + 1, min(element.after, number + 50)):
+        if elements[inner].flow == roles.INLINE or elements[inner].traits & roles.LINK:
+            return False
+    return True
 
 
 @cy.cfunc
-def assign_zones(elements: Elements) -> cy.int:
-    title: cy.int = -1
-    first_heading: cy.int = -1
-    has_main: cy.bint = False
-    for number in range(1, elements.after):
-        element: Elements = elements + number
-        has_text: cy.bint = element.own_text > 0 or (element.after > number + 1 and element.end > element.start)
-        if element.flow != BLOCK or not has_text:
-            element.traits &= ~(TITLE | HEADING | MAIN)
-        if element.end - element.start > LONGEST_HEADING:
-            element.traits &= ~(TITLE | HEADING)
-        has_main = has_main or element.traits & MAIN != 0
-        if title < 0 and element.traits & TITLE:
-            title = number
-        if first_heading < 0 and element.traits & HEADING:
-            first_heading = number
-    if title < 0:
-        title = first_heading
-    elements.traits &= ~LINK  # a root is no link, whatever its name
-    elements.zone = MINOR_ZONE if has_main else BODY_ZONE
-    for number in range(1, elements.after):
-        element = elements + number
-        element.zone = elements[element.parent].zone
-        element.traits |= elements[element.parent].traits & LINK
-        if number == title:
-            element.zone = TITLE_ZONE
-        elif element.traits & MAIN:
-            element.zone = BODY_ZONE
-        elif element.traits & MINOR:
-            element.zone = MINOR_ZONE
-        elif element.traits & HEADING and element.zone == BODY_ZONE:
-            element.zone = HEADING_ZONE
-    return title
+@cy.exceptval(check=False)
+def choose_reading(elements: Elements, choice: cy.int) -> cy.void:
+    """The first child that is not a note reads on; failing that, the first child."""
+    stop: cy.int = elements[choice].after
+    chosen: cy.int = -1
+    at: cy.int = choice + 1
+    while at < stop:
+        if elements[at].flow != roles.SKIP:
+            if chosen < 0 and elements[at].flow != roles.NOTE:
+                chosen = at
+            elements[at].flow = roles.NOTE
+        at = elements[at].after
+    chosen = next_with_text(elements, choice + 1, stop) if chosen < 0 else chosen
+    if chosen < stop:
+        elements[chosen].flow = roles.INLINE

@@ -7,22 +7,27 @@ Anything else raises NotPlainError, and is lxml's job.
 from collections.abc import Callable, Iterable
 
 import cython as cy
+from cython.cimports.constants import limits, roles
 from cython.cimports.libc.stdint import uint8_t
 from cython.cimports.libc.stdlib import strtol
-from cython.cimports.libc.string import memchr, memcmp, strchr, strncmp, strstr
+from cython.cimports.libc.string import memchr, memset, strchr, strncmp, strstr
 from cython.cimports.xmlsift.kernels.buffers import Buffer, Interner
 from cython.cimports.xmlsift.kernels.structs import Element
 
-from xmlsift.documents import limits, roles
+from xmlsift.documents.limits import TOO_DEEP, TOO_MANY_ELEMENTS
 from xmlsift.errors import DocumentError
 
 Bytes = cy.typedef(cy.pointer[cy.const[uint8_t]])
-Kind = cy.struct(name=cy.int, flow=cy.int, traits=cy.int, language=cy.int)
+Kind = cy.struct(name=cy.int, context=cy.int, flow=cy.int, kind=cy.int, traits=cy.int, language=cy.int)
 
-IDENTIFIED = cy.declare(cy.int, roles.IDENTIFIED)
-NAMES_CHILDREN = cy.declare(cy.int, roles.NAMES_CHILDREN)
-MAX_DEPTH = cy.declare(cy.int, limits.MAX_DEPTH)
-MAX_ELEMENTS = cy.declare(cy.int, limits.MAX_ELEMENTS)
+# The attributes that the scanner looks at whatever the rules. Those of one group are numbered together.
+_WATCHED = b"lang LANG language primaryLanguage id name colspan cols rowspan rows morerows namest colname".split()
+LAST_LANGUAGE = cy.declare(cy.int, _WATCHED.index(b"primaryLanguage"))
+LAST_ID = cy.declare(cy.int, _WATCHED.index(b"name"))
+LAST_COLUMNS = cy.declare(cy.int, _WATCHED.index(b"cols"))
+MORE_ROWS = cy.declare(cy.int, _WATCHED.index(b"morerows"))
+LAST_WATCHED = cy.declare(cy.int, len(_WATCHED) - 1)
+WIDEST_SPAN = cy.declare(cy.int, 1000)
 
 IS_TEXT = cy.declare(uint8_t[256], [byte in b"\t\n" or (32 <= byte < 128 and byte not in b"<&") for byte in range(256)])
 IS_NAME = cy.declare(uint8_t[256], [byte > 32 and byte not in b"/>" for byte in range(256)])
@@ -33,7 +38,8 @@ class NotPlainError(Exception):
 
 
 def element_fields() -> list[str]:
-    row: Element = Element(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+    row = cy.declare(Element)
+    memset(cy.address(row), 0, cy.sizeof(Element))
     return list(cy.cast(dict, row))
 
 
@@ -67,13 +73,30 @@ def find(at: Bytes, ending: cy.p_const_char) -> Bytes:
     return found
 
 
+@cy.cfunc
+@cy.exceptval(check=False)
+def note_attribute(watched: cy.int, value: Bytes, row: cy.pointer[Element]) -> cy.void:
+    if watched <= LAST_LANGUAGE or watched > LAST_WATCHED:
+        return
+    if watched <= LAST_ID:
+        row.traits |= roles.IDENTIFIED
+    elif watched > MORE_ROWS:
+        row.traits |= roles.NAMED_COLUMNS
+    else:
+        span: cy.long = min(strtol(cy.cast(cy.p_const_char, value), cy.NULL, 10), WIDEST_SPAN)
+        if watched <= LAST_COLUMNS:
+            row.columns = max(span, 1)
+        else:
+            row.rows = max(span + (watched == MORE_ROWS), 1)
+
+
 @cy.final
 @cy.cclass
 class Scanner:
     """Not for use by two threads at once.
 
-    `classify(parent, tag, conditions)` gives a tag's name number, flow, traits and language. It is asked once
-    for each distinct tag, with those of its `attribute=value` pairs that are among `conditions`, and `lang`.
+    `classify(context, tag, conditions)` gives the fields of Kind. It is asked once for each distinct tag in each
+    context, with its languages and those of its `attribute=value` pairs and attributes that are among `conditions`.
     `entity(name)` gives the characters of a named entity, or None.
     """
 
@@ -94,33 +117,59 @@ class Scanner:
     rows: Buffer
     count: cy.int
     current: cy.int
-    is_identified: cy.bint
 
     def __init__(
         self,
-        classify: Callable[[int, str, list[str]], tuple[int, int, int, int]],
+        classify: Callable[[int, str, list[str]], tuple[int, ...]],
         entity: Callable[[str], str | None],
         conditions: Iterable[str],
     ) -> None:
         self.classify, self.entity = classify, entity
         pairs = [condition.encode() for condition in conditions]
         self.conditions = Interner(pairs)
-        self.attributes = Interner([b"lang", b"id", b"name"] + [pair.partition(b"=")[0] for pair in pairs])
+        self.attributes = Interner(_WATCHED + [pair.partition(b"=")[0] for pair in pairs])
         self.kinds, self.kind_rows, self.key = Interner(), Buffer(), Buffer()
         self.entities, self.replacements = Interner(), []
 
-    def scan(self, xml: bytes, language: cy.int) -> tuple[Buffer, Buffer]:
+    def scan(self, xml: bytes) -> tuple[Buffer, Buffer]:
         """The text as 32-bit characters, and the rows of Element in document order."""
         text: Buffer = Buffer()
-        rows: Buffer = Buffer()
-        self.source, self.rows = xml, rows
+        at: Bytes = skip_space(self.read_root(xml, text))
+        while at < self.source + len(xml):
+            at = skip_space(self.skip_aside(at))
+        return self.finish(text)
+
+    def scan_start(self, xml: bytes) -> tuple[Buffer, Buffer]:
+        """As much as can be read of XML that may be cut or broken. Elements left open end where that does."""
+        text: Buffer = Buffer()
+        try:
+            self.read_root(xml, text)
+        except NotPlainError:
+            if not self.count:
+                raise
+        while self.current >= 0:
+            row: cy.pointer[Element] = self.element(self.current)
+            row.end, row.source_end, row.after = self.length, self.element(self.count - 1).source_start, self.count
+            self.current = row.parent
+        return self.finish(text)
+
+    @cy.cfunc
+    def finish(self, text: Buffer) -> tuple:
+        rows: Buffer = self.rows
+        text.size, self.rows = 4 * cy.cast(cy.Py_ssize_t, self.length), None
+        rows.size = self.count * cy.sizeof(Element)
+        return text, rows
+
+    @cy.cfunc
+    def read_root(self, xml: bytes, text: Buffer) -> Bytes:
+        self.source, self.rows = xml, Buffer()
         self.text = cy.cast(cy.p_uint, text.reserve(4 * (len(xml) + 1)))
         self.length, self.count, self.current = 0, 0, -1
         self.unknown_entities = set()
         end: Bytes = self.source + len(xml)
         if self.source[0] != ord("<"):
             raise NotPlainError
-        at: Bytes = self.open_element(self.source, language)
+        at: Bytes = self.open_element(self.source)
         node_start: cy.int = 0
         while self.current >= 0:
             at = self.copy_text(at, end, False)
@@ -135,13 +184,8 @@ class Scanner:
             else:
                 self.end_text_node(node_start)
                 node_start = self.length
-                at = self.close_element(at) if at[1] == ord("/") else self.open_element(at, language)
-        at = skip_space(at)
-        while at < end:
-            at = skip_space(self.skip_aside(at))
-        text.size = 4 * cy.cast(cy.Py_ssize_t, self.length)
-        self.rows = None
-        return text, rows
+                at = self.close_element(at) if at[1] == ord("/") else self.open_element(at)
+        return at
 
     @cy.cfunc
     @cy.inline
@@ -213,7 +257,7 @@ class Scanner:
             raise NotPlainError
         number: cy.int = self.entities.find(at, end - at)
         if number < 0:
-            name = at[: end - at].decode()
+            name = at[: end - at].decode(errors="replace")
             replacement = self.entity(name)
             if replacement is None:
                 self.unknown_entities.add(name)
@@ -241,43 +285,41 @@ class Scanner:
         owner.own_text = max(owner.own_text, end - start)
 
     @cy.cfunc
-    def open_element(self, tag: Bytes, language: cy.int) -> Bytes:
+    def open_element(self, tag: Bytes) -> Bytes:
         if tag[1] < ord("A"):
             raise NotPlainError
+        if self.count == limits.MAX_ELEMENTS:
+            raise DocumentError(TOO_MANY_ELEMENTS)
+        row = cy.cast(cy.pointer[Element], self.rows.zeros(cy.sizeof(Element)))
+        row.parent, row.start, row.source_start = self.current, self.length, tag - self.source
+        row.ordinal = row.columns = row.rows = 1
         context: cy.int = -1
-        depth: cy.int = 0
+        row.language = -1
         if self.current >= 0:
             parent: cy.pointer[Element] = self.element(self.current)
-            depth, language = parent.depth + 1, parent.language
-            if parent.traits & NAMES_CHILDREN:
-                context = parent.name
-        if depth >= MAX_DEPTH:
-            raise DocumentError(limits.TOO_DEEP)
-        if self.count == MAX_ELEMENTS:
-            raise DocumentError(limits.TOO_MANY_ELEMENTS)
+            row.depth, row.language, context = parent.depth + 1, parent.language, parent.context
+        if row.depth >= limits.MAX_DEPTH:
+            raise DocumentError(TOO_DEEP)
 
         at: Bytes = skip_name(tag + 1)
-        self.key.size, self.is_identified = 0, False
+        self.key.size = 0
         self.key.append(cy.address(context), 4)
         self.key.append(tag + 1, at - tag - 1)
         at = skip_space(at)
         while at[0] != ord(">") and at[0] != ord("/"):
-            at = skip_space(self.read_attribute(at))
+            at = skip_space(self.read_attribute(at, row))
         kind: cy.pointer[Kind] = self.kind_of_key(context)
-
-        row = cy.cast(cy.pointer[Element], self.rows.extend(cy.sizeof(Element)))
-        row.name, row.flow, row.traits = kind.name, kind.flow, kind.traits | IDENTIFIED * self.is_identified
-        row.language = kind.language if kind.language >= 0 else language
-        row.parent, row.depth, row.ordinal, row.own_text = self.current, depth, 1, 0
-        row.start, row.source_start = self.length, tag - self.source
-        row.zone = row.first = row.stop = 0
+        row.name, row.context, row.flow, row.kind = kind.name, kind.context, kind.flow, kind.kind
+        row.traits |= kind.traits
+        if kind.language >= 0:
+            row.language = kind.language
         self.current = self.count
         self.count += 1
         return self.finish_element(at + 1) if at[0] == ord("/") else at + 1
 
     @cy.cfunc
     @cy.inline
-    def read_attribute(self, name: Bytes) -> Bytes:
+    def read_attribute(self, name: Bytes, row: cy.pointer[Element]) -> Bytes:
         if not IS_NAME[name[0]]:
             raise NotPlainError
         name_end: Bytes = name + 1
@@ -297,29 +339,40 @@ class Scanner:
         if end == cy.NULL or memchr(value, ord("<"), end - value):
             raise NotPlainError
         watched: cy.int = self.attributes.find(name, name_end - name)
-        self.is_identified |= watched in (1, 2)
+        if watched >= 0:
+            note_attribute(watched, value, row)
+            self.add_condition(name, name_end, cy.NULL, cy.NULL, False)
         while watched >= 0 and value < end:
             word_end: Bytes = value
             while word_end < end and word_end[0] > 32:
                 word_end += 1
-            kept: cy.Py_ssize_t = self.key.size
-            self.key.append(cy.cast(cy.p_char, b" "), 1)
-            self.key.append(name, name_end - name)
-            self.key.append(cy.cast(cy.p_char, b"="), 1)
-            self.key.append(value, word_end - value)
-            if watched > 0 and self.conditions.find(self.key.data + kept + 1, self.key.size - kept - 1) < 0:
-                self.key.size = kept
+            self.add_condition(name, name_end, value, word_end, watched <= LAST_LANGUAGE)
             value = word_end + 1
         return end + 1
+
+    @cy.cfunc
+    def add_condition(self, name: Bytes, name_end: Bytes, word: Bytes, word_end: Bytes, is_wanted: cy.bint) -> cy.int:
+        """Adds `name=word`, or with no word the name, to the tag's key if some rule asks for it."""
+        kept: cy.Py_ssize_t = self.key.size
+        self.key.append(cy.cast(cy.p_char, b" "), 1)
+        self.key.append(name, name_end - name)
+        if word:
+            self.key.append(cy.cast(cy.p_char, b"="), 1)
+            self.key.append(word, word_end - word)
+        if not is_wanted and self.conditions.find(self.key.data + kept + 1, self.key.size - kept - 1) < 0:
+            self.key.size = kept
+        return 0
 
     @cy.cfunc
     @cy.inline
     def kind_of_key(self, context: cy.int) -> cy.pointer[Kind]:
         number: cy.int = self.kinds.find(self.key.data, self.key.size)
         if number < 0:
-            tag, *conditions = self.key.data[4 : self.key.size].decode().split(" ")
+            tag, *conditions = self.key.data[4 : self.key.size].decode(errors="replace").split(" ")
             kind = cy.declare(Kind)
-            kind.name, kind.flow, kind.traits, kind.language = self.classify(context, tag, conditions)
+            kind.name, kind.context, kind.flow, kind.kind, kind.traits, kind.language = self.classify(
+                context, tag, conditions
+            )
             self.kind_rows.append(cy.address(kind), cy.sizeof(Kind))
             number = self.kinds.add(self.key.data, self.key.size)
         return cy.cast(cy.pointer[Kind], self.kind_rows.data) + number
@@ -329,7 +382,7 @@ class Scanner:
     def close_element(self, tag: Bytes) -> Bytes:
         opened: Bytes = self.source + self.element(self.current).source_start + 1
         length: cy.Py_ssize_t = skip_name(tag + 2) - tag - 2
-        if memcmp(opened, tag + 2, length) or IS_NAME[opened[length]]:
+        if not starts(opened, cy.cast(cy.p_const_char, tag + 2), length) or IS_NAME[opened[length]]:
             raise NotPlainError
         return self.finish_element(skip_space(tag + 2 + length))
 

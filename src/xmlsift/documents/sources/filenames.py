@@ -10,8 +10,17 @@ from typing import NamedTuple
 class Kind(Enum):
     XML = auto()
     HTML = auto()
+    XHTML = auto()
     TEXT = auto()
-    NOTES = auto()  # Markdown and the like: plain text, but only on request
+    SGML = auto()
+    NOTES = auto()  # reStructuredText: plain text, but only on request
+    MARKDOWN = auto()
+    JSON_LINES = auto()
+    JSON = auto()  # mostly settings or data, so its content decides
+    CSV = auto()
+    TSV = auto()
+    DOCX = auto()
+    ODT = auto()
     TAR = auto()
     ZIP = auto()
     OTHER = auto()  # known not to be a document
@@ -19,13 +28,22 @@ class Kind(Enum):
 
 
 _SUFFIXES = {
-    Kind.XML: "xml nxml tei dita ditamap dbk docbook rss atom trec sgml sgm",
-    Kind.HTML: "html htm xhtml shtml",
+    Kind.XML: "xml nxml tei dita ditamap dbk docbook rss atom alto",
+    Kind.SGML: "trec sgml sgm",
+    Kind.HTML: "html htm shtml",
+    Kind.XHTML: "xhtml",
     Kind.TEXT: "txt text",
-    Kind.NOTES: "md markdown rst",
+    Kind.NOTES: "rst",
+    Kind.MARKDOWN: "md markdown mdown",
+    Kind.JSON_LINES: "jsonl ndjson",
+    Kind.JSON: "json",
+    Kind.CSV: "csv",
+    Kind.TSV: "tsv tab",
+    Kind.DOCX: "docx docm",
+    Kind.ODT: "odt",
     Kind.TAR: "tar",
     Kind.ZIP: "zip epub",
-    Kind.OTHER: "dtd ent mod xsd rng rnc sch xsl xslt ditaval svg css js json map php py java pdf png jpg "
+    Kind.OTHER: "dtd ent mod xsd rng rnc sch xsl xslt ditaval svg css js map php py java pdf png jpg "
     "jpeg gif ico tif tiff webp woff woff2 ttf mp3 mp4 inv",
 }
 _KINDS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}

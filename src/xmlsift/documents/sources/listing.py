@@ -19,6 +19,7 @@ class SourceFile(NamedTuple):
     relative: str  # to the path that the user named
     size: int
     changed: int  # a number that differs once the file has been written to
+    is_named: bool = False  # by the user, and not found in a folder
     content: bytes | None = None  # of a document that is in memory only
 
 
@@ -33,7 +34,7 @@ def memory_file(name: str, content: str | bytes) -> SourceFile:
         raise XmlsiftError("a document from memory needs an id")
     # The mark says that a string is now UTF-8, whatever it declares.
     data = content if isinstance(content, bytes) else content.removeprefix("\ufeff").encode("utf-8-sig", "replace")
-    return SourceFile(f"memory:{name}", name, len(data), zlib.crc32(data) << 31 ^ zlib.adler32(data), data)
+    return SourceFile(f"memory:{name}", name, len(data), zlib.crc32(data) << 31 ^ zlib.adler32(data), content=data)
 
 
 @dataclass
@@ -72,7 +73,7 @@ class Listing:
             if root.is_dir():
                 self._walk(str(root), "")
             elif root.is_file():
-                self._add(str(root), root.name, root.stat())
+                self._add(str(root), root.name, root.stat(), is_named=True)
             else:
                 raise XmlsiftError(f"{root} is neither a file nor a folder")
         while self._links:
@@ -96,7 +97,7 @@ class Listing:
         for entry in entries:
             relative = prefix + entry.name
             try:
-                if entry.name.startswith("."):
+                if entry.name.startswith((".", "~$")):  # the second is Word's lock on an open file
                     continue
                 if entry.is_symlink():
                     self._links.append((entry.path, relative))
@@ -111,7 +112,7 @@ class Listing:
         target = Path(os.path.realpath(link))
         is_inside = any(target.is_relative_to(root) for root in self.roots)
         kind = parse_name(link).kind
-        is_document = kind is not Kind.UNKNOWN and self._selection.wants(kind)
+        is_document = kind not in (Kind.UNKNOWN, Kind.JSON) and self._selection.wants(kind)
         if self._selection.excludes(relative):
             return
         if is_inside and target.is_dir():
@@ -133,8 +134,8 @@ class Listing:
         else:
             self.report.skipped += 1
 
-    def _add(self, path: str, relative: str, status: os.stat_result) -> None:
-        self._found.setdefault(path, SourceFile(path, relative, status.st_size, change_stamp(status)))
+    def _add(self, path: str, relative: str, status: os.stat_result, is_named: bool = False) -> None:
+        self._found.setdefault(path, SourceFile(path, relative, status.st_size, change_stamp(status), is_named))
 
     def _unreadable(self, path: str, error: OSError) -> None:
         self.unreadable.append(path)

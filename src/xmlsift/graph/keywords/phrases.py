@@ -76,9 +76,8 @@ class Surface:
 
     def __init__(self, batch: Batch) -> None:
         self.batch = batch
-        documents = [text.document for text in batch.texts]
-        characters = np.frombuffer(b"".join(document.characters for document in documents), np.uint32)
-        starts = np.cumsum([0, *(document.length for document in documents)])[batch.document] + batch.start
+        characters = np.frombuffer(b"".join(text.characters for text in batch.texts), np.uint32)
+        starts = np.cumsum([0, *(text.characters.size // 4 for text in batch.texts)])[batch.document] + batch.start
         self.breaks = batch.has(marks.CLAUSE | marks.SENTENCE)
         gap = batch.start - _previous(batch.end)
         # In a compound, such as "state-of-the-art", even a stop word is part of the phrase.

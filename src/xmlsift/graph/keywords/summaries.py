@@ -32,5 +32,5 @@ def summarize(nodes: Nodes, scores: Floats, length: int) -> list[list[str]]:
 
 
 def _sentence(batch: Batch, first: int, last: int) -> str:
-    closing = _CLOSING.match(batch.texts[batch.document[first]].document.text, batch.end[last])
+    closing = _CLOSING.match(batch.texts[batch.document[first]].readable, batch.end[last])
     return batch.written(first, last) + (closing[0] if closing else "")

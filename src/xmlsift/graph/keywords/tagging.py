@@ -38,7 +38,7 @@ def nouns_and_adjectives(surface: Surface) -> tuple[Flags, Flags]:
     for start, stop in pairwise([*np.flatnonzero(batch.has(marks.SENTENCE)[firsts]).tolist(), len(firsts)]):
         words = []
         for document, left, right, after_break in units[start:stop]:
-            words += [","] * after_break + [batch.texts[document].document.text[left:right]]
+            words += [","] * after_break + [batch.texts[document].readable[left:right]]
         tags += [tag[:2] for word, tag in tagger().tag([*words[1:], "."])[:-1] if word != ","]
     tag = np.repeat(np.array(tags, "U2"), lasts - firsts + 1)
     untagged = (batch.words.languages[batch.word] != ENGLISH) | surface.unspaced

@@ -1,23 +1,14 @@
 """Collects the words and the tables of a segment, one analysed document at a time."""
 
 import cython as cy
+from cython.cimports.constants import marks, roles
 from cython.cimports.libc.stdint import uint8_t, uint32_t
+from cython.cimports.xmlsift.documents.kernels.tree import is_head_row, next_with_text
 from cython.cimports.xmlsift.kernels.buffers import Buffer
 from cython.cimports.xmlsift.kernels.structs import Element, Token
 
-from xmlsift.documents import roles
-from xmlsift.text import marks
-
 Elements = cy.typedef(cy.pointer[Element])
 Row = cy.typedef(cy.pointer[uint32_t])
-
-BLOCK = cy.declare(cy.int, roles.BLOCK)
-NOTE = cy.declare(cy.int, roles.NOTE)
-HOSTS_NOTES = cy.declare(cy.int, roles.HOSTS_NOTES)
-HEADING_ZONE = cy.declare(cy.int, roles.HEADING_ZONE)
-TITLE_ZONE = cy.declare(cy.int, roles.TITLE_ZONE)
-ZONE_SHIFT = cy.declare(cy.int, marks.ZONE_SHIFT)
-LINK = cy.declare(cy.int, marks.LINK)
 
 # The bytes of a row of each table.
 SIZE_BYTES = cy.declare(cy.int, 16)
@@ -31,6 +22,9 @@ ENOUGH_SHARE = cy.declare(cy.int, 20)
 
 KEPT = cy.declare(cy.int, 1)
 SCORABLE = cy.declare(cy.int, 2)
+COMPLETE = cy.declare(cy.int, 4)  # a row or a definition, which says all that it has to say however short it is
+# A table is answer enough unless it is this many times as long as a row.
+ROWS_OF_A_LONG_TABLE = cy.declare(cy.int, 8)
 
 
 @cy.final
@@ -40,13 +34,14 @@ class Accumulator:
 
     sizes      a document: words, units, fragments, bytes of XML
     units      an element that can be a hit, or an ancestor of one:
-               first position, words, scorable, offset, length, rows back to its parent, name, ordinal
+               first position, words, 0 or 1 if it can be a hit or 2 if it is also complete,
+               offset, length, rows back to its parent, name, ordinal
     fragments  one of the paper's fragments: first position, offset, length, the unit that is or holds it
     extents    an element with words: name, first position in the segment, words, depth
     """
 
     words = cy.declare(Buffer, visibility="readonly")
-    marks = cy.declare(Buffer, visibility="readonly")
+    word_marks = cy.declare(Buffer, visibility="readonly")
     sizes = cy.declare(Buffer, visibility="readonly")
     units = cy.declare(Buffer, visibility="readonly")
     fragments = cy.declare(Buffer, visibility="readonly")
@@ -58,11 +53,12 @@ class Accumulator:
     text: cy.p_uint
     elements: Elements
     flags: cy.p_int
+    leads: cy.p_int  # the words of the terms before each definition, which belong to its unit
     labels: cy.p_int  # how many words before each position are in links or headings
 
     def __init__(self, shortest_fragment: cy.int, longest_fragment: cy.int) -> None:
         self.shortest, self.longest = shortest_fragment, longest_fragment
-        self.words, self.marks, self.sizes, self.scratch = Buffer(), Buffer(), Buffer(), Buffer()
+        self.words, self.word_marks, self.sizes, self.scratch = Buffer(), Buffer(), Buffer(), Buffer()
         self.units, self.fragments, self.extents = Buffer(), Buffer(), Buffer()
 
     def add(self, text: Buffer, table: Buffer, token_rows: Buffer, xml_size: cy.uint) -> None:
@@ -70,17 +66,20 @@ class Accumulator:
         tokens = cy.cast(cy.pointer[Token], token_rows.data)
         count: cy.Py_ssize_t = token_rows.size // cy.sizeof(Token)
         self.scratch.size = 0
-        self.flags = cy.cast(cy.p_int, self.scratch.zeros(4 * (self.elements.after + count + 1)))
-        self.labels = self.flags + self.elements.after
-        self.add_extents(self.marks.size)
+        self.flags = cy.cast(cy.p_int, self.scratch.zeros(4 * (2 * self.elements.after + count + 1)))
+        self.leads = self.flags + self.elements.after
+        self.labels = self.leads + self.elements.after
+        self.add_extents(self.word_marks.size)
 
         words = cy.cast(Row, self.words.extend(4 * count))
-        word_marks = cy.cast(cy.pointer[uint8_t], self.marks.extend(count))
+        word_marks = cy.cast(cy.pointer[uint8_t], self.word_marks.extend(count))
         labels: cy.p_int = self.labels
         for i in range(count):
             words[i], word_marks[i] = tokens[i].word, tokens[i].marks
-            zone: cy.int = tokens[i].marks >> ZONE_SHIFT & 3
-            labels[i + 1] = labels[i] + (tokens[i].marks & LINK != 0 or zone in (HEADING_ZONE, TITLE_ZONE))
+            zone: cy.int = tokens[i].marks >> marks.ZONE_SHIFT & 3
+            labels[i + 1] = labels[i] + (
+                tokens[i].marks & marks.LINK != 0 or zone in (roles.HEADING_ZONE, roles.TITLE_ZONE)
+            )
 
         units: cy.Py_ssize_t = self.units.size
         fragments: cy.Py_ssize_t = self.fragments.size
@@ -99,7 +98,7 @@ class Accumulator:
         row: Row = cy.cast(Row, self.extents.reserve(EXTENT_BYTES * cy.cast(cy.Py_ssize_t, self.elements.after)))
         element: Elements
         for element in self.elements[: self.elements.after]:
-            if element.first < element.stop:
+            if element.first < element.stop and not element.traits & roles.SUPPLIED:
                 row[0], row[1] = element.name, base + element.first
                 row[2], row[3] = element.stop - element.first, element.depth
                 row += 4
@@ -115,17 +114,45 @@ class Accumulator:
         for number in range(1, root.after):
             element: Elements = root + number
             words: cy.int = element.stop - element.first
-            if words < enough or (element.flow != BLOCK and element.flow != NOTE):
+            if not words or (element.flow != roles.BLOCK and element.flow != roles.NOTE):
                 continue
-            if 3 * (self.labels[element.stop] - self.labels[element.first]) > 2 * words:
+            if element.traits & (roles.SUPPLIED | roles.IN_ROW) or (words == root.stop and not element.own_text):
                 continue
-            if words == root.stop and not element.own_text:
+            if element.kind == roles.TERM:
+                self.add_definition(number)
                 continue
-            self.flags[number] = KEPT | SCORABLE
+            if element.kind == roles.ROW:
+                group: Elements = root + element.parent
+                if is_head_row(root, number):
+                    continue
+                if group.stop - group.first >= ROWS_OF_A_LONG_TABLE * words:
+                    self.flags[number] = COMPLETE
+            elif not self.flags[number] & COMPLETE and (
+                words < enough or 3 * (self.labels[element.stop] - self.labels[element.first]) > 2 * words
+            ):
+                continue
+            self.flags[number] |= KEPT | SCORABLE
+            words += self.leads[number]
             wrapper: cy.int = element.parent
-            while wrapper >= 0 and root[wrapper].stop - root[wrapper].first == words:
+            while wrapper >= 0 and root[wrapper].stop - root[wrapper].first + self.leads[wrapper] == words:
                 self.flags[wrapper] &= ~SCORABLE
                 wrapper = root[wrapper].parent
+        return 0
+
+    @cy.cfunc
+    def add_definition(self, term: cy.int) -> cy.int:
+        """A term and its definition are one unit: the element around them if it holds no other, else the definition."""
+        root: Elements = self.elements
+        parent: Elements = root + root[term].parent
+        following: cy.int = next_with_text(root, root[term].after, parent.after)
+        lead: cy.int = self.leads[term] + root[term].stop - root[term].first
+        if following == parent.after or root[following].first != root[term].stop:
+            return 0
+        if root[following].first - lead == parent.first and root[following].stop == parent.stop:
+            self.flags[root[term].parent] |= KEPT | SCORABLE | COMPLETE
+        else:
+            self.leads[following] = lead
+            self.flags[following] = COMPLETE if root[following].kind != roles.TERM else 0
         return 0
 
     @cy.cfunc
@@ -139,7 +166,10 @@ class Accumulator:
             element: Elements = root + number
             length: cy.int = element.end - element.start
             # Notes are read after their block, so inside one the order of words is not that of the text.
-            is_displaced: cy.bint = number > 0 and element.flow != BLOCK and self.moves_notes(element)
+            is_displaced: cy.bint = number > 0 and element.flow != roles.BLOCK and self.moves_notes(element)
+            if element.traits & roles.SUPPLIED:
+                number = element.after
+                continue
             if length > self.longest and not is_displaced:
                 number += 1
                 continue
@@ -156,9 +186,9 @@ class Accumulator:
     @cy.cfunc
     def moves_notes(self, element: Elements) -> cy.bint:
         host: Elements = self.elements + element.parent
-        while host.flow != BLOCK and host.flow != NOTE:
+        while host.flow != roles.BLOCK and host.flow != roles.NOTE:
             host = self.elements + host.parent
-        return host.traits & HOSTS_NOTES != 0 and host.own_text > 0
+        return host.traits & roles.HOSTS_NOTES != 0 and host.own_text > 0
 
     @cy.cfunc
     def add_stretch(self, position: cy.int, start: cy.int, end: cy.int, following: cy.int) -> cy.int:
@@ -169,7 +199,7 @@ class Accumulator:
         around: cy.int = max(following - 1, 0)
         while around > 0 and self.elements[around].start > start:
             around -= 1
-        while self.elements[around].end < end:
+        while self.elements[around].end < end or self.elements[around].traits & roles.SUPPLIED:
             around = self.elements[around].parent
         return self.add_fragment(position, start, end, around)
 
@@ -187,11 +217,12 @@ class Accumulator:
             self.flags[self.elements[number].parent] |= self.flags[number] & KEPT
         count: cy.int = 0
         for number in range(self.elements.after):
-            if self.flags[number]:
+            if self.flags[number] & KEPT:
                 element: Elements = self.elements + number
                 row: Row = cy.cast(Row, self.units.extend(UNIT_BYTES))
-                row[0], row[1] = element.first, element.stop - element.first
-                row[2] = self.flags[number] & SCORABLE != 0
+                row[0] = element.first - self.leads[number]
+                row[1] = element.stop - row[0]
+                row[2] = 1 + (self.flags[number] & COMPLETE != 0) if self.flags[number] & SCORABLE else 0
                 row[3], row[4] = element.start, element.end - element.start
                 row[5] = count - self.flags[element.parent] if number else 0
                 row[6], row[7] = element.name, element.ordinal

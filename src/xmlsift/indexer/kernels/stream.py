@@ -2,18 +2,13 @@
 
 import cython as cy
 import numpy as np
+from cython.cimports.constants import marks as word_marks
 from cython.cimports.libc.stdint import uint8_t, uint32_t
-
-from xmlsift.text import marks as word_marks
 
 # In a stream, frequent words are numbered from 0, and these stand for all else.
 END, RARE, STOP_WORD = -1, -2, -3
 _END = cy.declare(cy.int, END)
 _STOP_WORD = cy.declare(cy.int, STOP_WORD)
-
-SENTENCE = cy.declare(cy.int, word_marks.SENTENCE)
-INLINE = cy.declare(cy.int, word_marks.INLINE)
-INLINE_START = cy.declare(cy.int, word_marks.INLINE_START)
 
 
 def word_stream(
@@ -30,20 +25,23 @@ def word_stream(
     phrase_start: cy.Py_ssize_t = -1
     sentence_positions[0] = 0
     for at in range(count + 1):
-        mark: cy.int = marks[at] if at < count else SENTENCE
-        if phrase_start >= 0 and mark & (INLINE | INLINE_START | SENTENCE) != INLINE:
+        mark: cy.int = marks[at] if at < count else word_marks.SENTENCE
+        if (
+            phrase_start >= 0
+            and mark & (word_marks.INLINE | word_marks.INLINE_START | word_marks.SENTENCE) != word_marks.INLINE
+        ):
             for copied in range(phrase_start, length):
                 out[length] = out[copied]
                 length += 1
             phrase_start = -1
-        if mark & SENTENCE:
+        if mark & word_marks.SENTENCE:
             if length - sentence_start >= 2:
                 out[length] = _END
                 sentence_start = length + 1
                 sentences += 1
             length = sentence_start
             sentence_positions[sentences] = at
-        if duplicate and mark & INLINE_START:
+        if duplicate and mark & word_marks.INLINE_START:
             phrase_start = length
         if at < count:
             out[length] = word_of[terms[at]]

@@ -2,11 +2,8 @@
 
 import cython as cy
 import numpy as np
+from cython.cimports.constants import marks as word_marks
 from cython.cimports.libc.stdint import int64_t
-
-from xmlsift.text import marks as word_marks
-
-SENTENCE = cy.declare(cy.int, word_marks.SENTENCE)
 
 
 def shortest_windows(
@@ -23,7 +20,7 @@ def shortest_windows(
         latest[:] = -1
         shortest: int64_t = words.shape[0]
         for at in range(sentences[row], words.shape[0]):
-            if at > sentences[row] and marks[at] & SENTENCE:
+            if at > sentences[row] and marks[at] & word_marks.SENTENCE:
                 break
             first: int64_t = at
             for column in range(phrases.shape[1]):

@@ -17,6 +17,7 @@ from xmlsift.retriever.models.scoring import (
 )
 from xmlsift.retriever.request import Request
 from xmlsift.store.kernels.collection import Postings
+from xmlsift.store.segment import Ints
 
 
 class Bm25:
@@ -56,8 +57,8 @@ class Bm25:
         for docs in competitive_batches(roots, idfs * (request.options.bm25.k1 + 1), 0, collector):
             scorer.collect(candidates.within(docs), collector, False, candidates.unmatched_spans)
 
-    def explain(self, start: int, end: int, score: float) -> list[Contribution]:
-        parts = self._scorer().explain(start, end)[1]
+    def explain(self, span: Ints, score: float) -> list[Contribution]:
+        parts = self._scorer().explain(span)[1]
         return [
             Contribution(term.kind, term.text, part)
             for term, part in zip(self._request.query.terms, parts, strict=True)

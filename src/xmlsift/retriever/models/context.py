@@ -109,15 +109,15 @@ class Context:
         for docs in competitive_batches(roots, self._context * scores, depth, collector):
             self._scorer.collect(candidates.within(docs), collector, True, candidates.unmatched_spans)
 
-    def explain(self, start: int, end: int, score: float) -> list[Contribution]:
+    def explain(self, span: Ints, score: float) -> list[Contribution]:
         terms = self._request.query.terms
         labels = [(term.kind, term.text) for term in terms]
         labels += [
             ("near" if any_order else "phrase", f"{terms[first].text} {terms[second].text}")
             for first, second, _, any_order in self._pairs
         ]
-        article, own = self._scorer.explain(start, end)
-        if doc_of(start) not in self._deep_docs:
+        article, own = self._scorer.explain(span)
+        if doc_of(span[0]) not in self._deep_docs:
             total = sum(article[: len(terms)]) or 1
             article, own = [part * score / total for part in article[: len(terms)]], []
         return [

@@ -11,6 +11,7 @@ from xmlsift.retriever.models.scoring import Contribution, matching_docs
 from xmlsift.retriever.models.word_rsv import WordRsv
 from xmlsift.retriever.request import Request
 from xmlsift.settings import Duplication
+from xmlsift.store.segment import Ints
 
 
 class Cosine:
@@ -45,10 +46,10 @@ class Cosine:
         )
         collector.offer_spans(spans, self._scales[0] * word_rsv + self._scales[1] * phrase_rsv)
 
-    def explain(self, start: int, end: int, score: float) -> list[Contribution]:
-        span, terms = np.array([[start, end, 0]]), self._request.query.terms
-        words = zip(terms, self._words.parts(span, self._words.counts(span)), strict=True)
-        pairs = zip(self._phrases.pairs, self._phrases.parts(span), strict=True)
+    def explain(self, span: Ints, score: float) -> list[Contribution]:
+        spans, terms = span[None], self._request.query.terms
+        words = zip(terms, self._words.parts(spans, self._words.counts(spans)), strict=True)
+        pairs = zip(self._phrases.pairs, self._phrases.parts(spans), strict=True)
         return [
             *(Contribution(term.kind, term.text, float(self._scales[0] * part[0])) for term, part in words),
             *(

@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 
-from xmlsift.errors import XmlsiftError
 from xmlsift.languages import ENGLISH, LANGUAGES
 from xmlsift.retriever.query.kernels.lookup import Entry, look_up
 from xmlsift.retriever.query.kernels.spelling import letter_sets, starting_with, within_edits
@@ -13,7 +12,7 @@ from xmlsift.retriever.query.kernels.union import any_of
 from xmlsift.store.kernels.collection import Postings
 from xmlsift.store.segment import Segment
 from xmlsift.store.snapshot import Snapshot
-from xmlsift.text.terms import analyzer, changed_analyzers, fold
+from xmlsift.text.terms import analyzer, fold
 
 
 class Forms:
@@ -47,18 +46,6 @@ class Dictionary:
         self._snapshot, self._postings = snapshot, snapshot.collection.postings
         codes = {code for segment in snapshot.segments for code in segment.analyzers}
         self._analyzers = [analyzer(number) for number in sorted(map(LANGUAGES.index, codes))] or [analyzer(ENGLISH)]
-        for number, segment in enumerate(snapshot.segments):
-            for code in changed_analyzers(segment.analyzers):
-                self._check_analysis(self.forms[number], LANGUAGES.index(code))
-
-    def _check_analysis(self, forms: Forms, language: int) -> None:
-        """Another version of the stemmer or stop list will do if it gives every indexed word the same term."""
-        rows = np.flatnonzero(forms.languages == language)
-        if (analyzer(language).keys([forms.written[row] for row in rows.tolist()]) != forms.keys[rows]).any():
-            raise XmlsiftError(
-                f"the stemmer or stop list for {LANGUAGES[language]!r} has changed since the index was built. "
-                f"Bring it up to date with: search index --index {self._snapshot.folder}"
-            )
 
     @cached_property
     def forms(self) -> list[Forms]:

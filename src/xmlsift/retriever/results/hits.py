@@ -9,19 +9,21 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar, overload
 
 import numpy as np
 
-from xmlsift.documents.excerpt import original_xml
+from xmlsift.documents.source import original_xml
 from xmlsift.errors import MissingExtraError
 from xmlsift.retriever.match.candidates import Kind
 from xmlsift.retriever.match.spans import Floats, Spans
 from xmlsift.retriever.models.scoring import Contribution, Model
 from xmlsift.retriever.request import Request
-from xmlsift.retriever.results.headings import heading_trail, nearest_anchor, title_of
+from xmlsift.retriever.results.anchors import nearest_anchor, xpath_of
 from xmlsift.retriever.results.locating import Extent, Highlights, Locator
-from xmlsift.retriever.results.snippets import snippet
+from xmlsift.retriever.results.snippets import hit_snippet
 from xmlsift.store.places import doc_of, place_of
 from xmlsift.store.segment import Ints
 from xmlsift.store.snapshot import Snapshot
 from xmlsift.text.analysis import Text
+from xmlsift.text.excerpts import Excerpt
+from xmlsift.text.outline import heading_trail, title_of
 
 if TYPE_CHECKING:
     import pandas
@@ -39,7 +41,9 @@ FIELDS = (
     "text",
     "highlights",
     "anchor",
+    "xpath",
 )
+ALL_FIELDS = (*FIELDS, "markdown")
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
@@ -60,20 +64,20 @@ def blames_damage(method: Method) -> Method:
 
 class MarkedDocument(NamedTuple):
     text: Text
-    readable: str
     highlights: Highlights
 
 
 class Hit:
     """An element or passage. `offset` and `length` count characters in the concatenation of all text nodes."""
 
-    __slots__ = ("_extent", "_hits", "_number", "_readable", "_span", "rank", "score")
+    __slots__ = ("_excerpt", "_extent", "_highlights", "_hits", "_number", "_span", "rank", "score")
 
     def __init__(self, hits: "Hits", rank: int, score: float, span: list[int]) -> None:
         self.rank, self.score = rank, score
         self._hits, self._span, self._number = hits, span, doc_of(span[0])
         self._extent: Extent | None = None
-        self._readable: tuple[str, Highlights] | None = None
+        self._excerpt: Excerpt | None = None
+        self._highlights: Highlights | None = None
 
     def __repr__(self) -> str:
         return f"Hit(rank={self.rank}, score={self.score:.4f}, doc={self.doc!r}, path={self.path!r})"
@@ -123,9 +127,15 @@ class Hit:
         return element.path if element else self._hits.snapshot.units.path(self._number, unit)
 
     @property
+    def xpath(self) -> str:
+        """`path` as an XPath that finds the element whatever its namespace."""
+        return xpath_of(self.path)
+
+    @property
     @blames_damage
     def title(self) -> str:
-        return title_of(self._hits.locator.text(self._number))
+        """The document's own title, or else its name."""
+        return title_of(self._hits.locator.text(self._number)) or self.snapshot.name_of(self._number)
 
     @property
     @blames_damage
@@ -144,7 +154,7 @@ class Hit:
     @blames_damage
     def anchor(self) -> str | None:
         """The nearest id at or before it: `file#anchor` opens an HTML page there."""
-        return nearest_anchor(self._hits.locator.text(self._number).document, self.offset)
+        return nearest_anchor(self._hits.locator.text(self._number), self.words.start)
 
     @property
     @blames_damage
@@ -153,35 +163,41 @@ class Hit:
         document = self._hits.locator.text(self._number).document
         return original_xml(document, document.find(self.path) or 0)
 
+    def _shown(self) -> Excerpt:
+        if self._excerpt is None:
+            self._excerpt = self._hits.locator.excerpt(self._span, self.path)
+        return self._excerpt
+
+    @property
     @blames_damage
-    def _render(self) -> tuple[str, Highlights]:
-        if self._readable is None:
-            self._readable = self._hits.locator.render(self._number, self.offset, self.offset + self.length)
-        return self._readable
-
-    @property
     def text(self) -> str:
-        """The whole text, made readable: single spaces, and a line for each block."""
-        return self._render()[0]
+        """The whole text, made readable: a line for each block or row, a tab between cells, and code as it is."""
+        return self._shown().plain
 
     @property
+    @blames_damage
+    def markdown(self) -> str:
+        from xmlsift.text.markdown import as_markdown
+
+        return as_markdown(self._shown())
+
+    @property
+    @blames_damage
     def highlights(self) -> Highlights:
         """The start and end in `text` of each match."""
-        return self._render()[1]
+        if self._highlights is None:
+            self._highlights = self._hits.locator.highlights(self._number, self._shown())
+        return self._highlights
 
+    @blames_damage
     def snippet(self, width: int = 240) -> tuple[str, Highlights]:
         """The best line or two of `text`, and the highlights in that. It does not repeat the hit's heading."""
-        text, highlights = self._render()
-        heading, _, rest = text.partition("\n")
-        if not rest or heading not in (self.title, *self.headings[-1:]):
-            return snippet(text, highlights, width)
-        cut = len(heading) + 1
-        return snippet(rest, [(low - cut, high - cut) for low, high in highlights if low >= cut], width)
+        return hit_snippet(self._shown(), self.highlights, [self.title, *self.headings[-1:]], width)
 
     @blames_damage
     def explain(self) -> list[Contribution]:
         """What each word and pair added to the score, most first."""
-        parts = self._hits.model.explain(self._span[0], self._span[1], self.score)
+        parts = self._hits.model.explain(np.array(self._span), self.score)
         return sorted((part for part in parts if part.score), key=lambda part: -part.score)
 
     def to_dict(self, fields: Sequence[str] = FIELDS) -> dict[str, Any]:
@@ -235,7 +251,7 @@ class Hits(Sequence[Hit]):
         """Any document, with the query's matches in it."""
         number = self.snapshot.number_of(doc)
         text = self.locator.text(number)
-        return MarkedDocument(text, *self.locator.render(number, 0, text.document.length))
+        return MarkedDocument(text, self.locator.highlights(number, Excerpt(text, [(0, len(text.readable))])))
 
     @property
     def expansion(self) -> list[tuple[str, float]]:

@@ -8,9 +8,10 @@ from xmlsift.retriever.match.candidates import Kind
 from xmlsift.retriever.match.nexi_paths import element_at
 from xmlsift.retriever.match.spans import occurrences
 from xmlsift.retriever.request import Request
-from xmlsift.retriever.results.passages import passage_extent
 from xmlsift.store.places import doc_of, position_of
+from xmlsift.store.segment import Ints
 from xmlsift.text.analysis import Text
+from xmlsift.text.excerpts import Excerpt, element_excerpt, passage_stretch, without_furniture
 
 Highlights = list[tuple[int, int]]
 _TEXTS_KEPT = 16
@@ -33,6 +34,7 @@ class Locator:
         self._request, self._snapshot = request, request.searchable.snapshot
         self._texts: dict[int, Text] = {}
         self._read: dict[tuple[int, int, int], Extent] = {}
+        self._matches: tuple[int, list[tuple[Ints, Ints]]] = (-1, [])
 
     def text(self, doc: int) -> Text:
         text = self._texts.get(doc)
@@ -56,32 +58,42 @@ class Locator:
         return self._read[start, end, ref]
 
     def _extent_from_text(self, start: int, end: int, ref: int) -> Extent:
-        text, is_passage = self.text(doc_of(start)), self._request.candidates.kind is Kind.PASSAGE
+        text = self.text(doc_of(start))
         document = text.document
-        if is_passage:
-            first, last = passage_extent(text, position_of(start), position_of(end))
-        element = document.around(first, last) if is_passage else element_at(document, start, end, ref)
-        row = document.elements[element]
-        whole = Element(int(row["start"]), int(row["end"] - row["start"]), document.path(element))
-        return (first, last - first, -1, whole) if is_passage else (whole.offset, whole.length, -1, whole)
+        if self._request.candidates.kind is not Kind.PASSAGE:
+            element = element_at(document, start, end, ref)
+            return *document.extent(element), -1, Element(*document.extent(element), document.path(element))
+        sources = text.sources[slice(*passage_stretch(text, position_of(start), position_of(end)))]
+        bounds = np.array([sources[sources >= 0].min(), sources.max() + 1])
+        element = document.around(*bounds)
+        around = Element(*document.extent(element), document.path(element))
+        first, last = document.offsets(bounds).tolist()
+        # Supplied text has no offsets of its own.
+        return (first, last - first, -1, around) if first < last else (around.offset, around.length, -1, around)
 
-    def render(self, doc: int, start: int, end: int) -> tuple[str, Highlights]:
-        """The readable text between two offsets of a document, and where the query matches in it."""
-        text, docs = self.text(doc), np.array([doc])
-        readable, places = text.render(start, end)
-        found = [occurrences(term.postings, docs) for term in self._request.query.terms]
-        if not found:
-            return readable, []
-        firsts, lasts = map(np.concatenate, zip(*found, strict=True))
-        here = doc_of(firsts) == doc
-        lows = text.tokens["start"][position_of(firsts[here])]
-        highs = text.tokens["end"][position_of(lasts[here])]
-        inside = (lows >= start) & (lows < end)
-        lows, highs = places[lows[inside] - start], places[np.minimum(highs[inside], end) - 1 - start] + 1
-        merged: Highlights = []
-        for low, high in sorted(zip(lows.tolist(), highs.tolist(), strict=True)):
-            if merged and low <= merged[-1][1]:
-                merged[-1] = (merged[-1][0], max(high, merged[-1][1]))
-            elif 0 <= low < high:
-                merged.append((low, high))
-        return readable, merged
+    def excerpt(self, span: list[int], path: str) -> Excerpt:
+        """What shows a hit, given the path of the element that is or holds it."""
+        start, end, _ = span
+        text, kind = self.text(doc_of(start)), self._request.candidates.kind
+        if kind is not Kind.PASSAGE:
+            element = text.document.find(path) or 0
+            if kind is not Kind.FRAGMENT or text.document.extent(element) == self.extent(*span)[:2]:
+                whole = element_excerpt(text, element)
+                return without_furniture(whole, [starts for starts, _ in self.matches(doc_of(start))])
+        return Excerpt(text, [passage_stretch(text, position_of(start), position_of(end))])
+
+    def matches(self, doc: int) -> list[tuple[Ints, Ints]]:
+        """For each of the query's terms, where its matches start and end in a document's readable text."""
+        known, found = self._matches
+        if known != doc:
+            tokens, found = self.text(doc).tokens, []
+            for term in self._request.query.terms:
+                firsts, lasts = occurrences(term.postings, np.array([doc]))
+                here = doc_of(firsts) == doc
+                found.append((tokens["start"][position_of(firsts[here])], tokens["end"][position_of(lasts[here])]))
+            self._matches = (doc, found)
+        return found
+
+    def highlights(self, doc: int, excerpt: Excerpt) -> Highlights:
+        matches = self.matches(doc)
+        return excerpt.within(*map(np.concatenate, zip(*matches, strict=True))) if matches else []

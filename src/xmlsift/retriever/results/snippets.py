@@ -1,26 +1,79 @@
 """The line or two of a hit that best shows why it matched."""
 
 import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from operator import itemgetter
 
-_BARE_LINE_END = re.compile(r"(?<=[\w)])\n")  # where no punctuation parts two blocks
+import numpy as np
+
+from xmlsift.documents import roles
+from xmlsift.text import marks
+from xmlsift.text.excerpts import Excerpt, Stretch
+
+_BARE_END = re.compile(r"[\w)]")  # where no punctuation parts two blocks
 _SENTENCE_START = re.compile(r"\n|[.!?] |[。！？]|^")
 # A line of this many characters is prose, which says more about a hit than a heading or a link does.
 _PROSE = 60
 
 
-def snippet(text: str, highlights: list[tuple[int, int]], width: int = 240) -> tuple[str, list[tuple[int, int]]]:
-    """The stretch of about `width` characters that best shows the highlights, and those within it."""
-    start, end = snippet_span(text, highlights, width)
+def hit_snippet(
+    excerpt: Excerpt, highlights: list[Stretch], labels: list[str], width: int
+) -> tuple[str, list[Stretch]]:
+    """It avoids front and back matter if the body matches too, and a first line that is one of the `labels`."""
+    elements, text = excerpt.text.document.elements, excerpt.plain
+    first_line, _, rest = text.partition("\n")
+    skipped = len(first_line) + 1 if rest and first_line in labels else 0
+    tokens = excerpt.text.tokens
+    is_body = tokens["marks"] >> marks.ZONE_SHIFT & 3 != roles.MINOR_ZONE
+    edges = np.flatnonzero(np.diff(is_body, prepend=False, append=False))
+    body = excerpt.within(tokens["start"][edges[::2]], tokens["end"][edges[1::2] - 1])
+    later = [(low - skipped, high - skipped) for low, high in highlights if low >= skipped]
+    body = [(max(low - skipped, 0), high - skipped) for low, high in body if high > skipped]
+    in_body = [(low, high) for low, high in later if _is_in(low, body)]
+    is_about_minor = bool(later) and not in_body and not (highlights[0][0] < skipped and body)
+    leads = later if is_about_minor else in_body or [(low, low) for low, _ in body[:1]]
+    keeps_lines = (elements["kind"] == roles.ROW) | (elements["traits"] & roles.PRESERVE != 0)
+    lines = [(low - skipped, high - skipped) for low, high in excerpt.marked(keeps_lines)]
+    return snippet(text[skipped:], later, width, leads, lines)
+
+
+def snippet(
+    text: str,
+    highlights: list[Stretch],
+    width: int = 240,
+    leads: list[Stretch] | None = None,
+    lines: Sequence[Stretch] = (),
+) -> tuple[str, list[Stretch]]:
+    """The stretch of about `width` characters that best shows the `leads`, and the highlights within it.
+
+    It is one line, except in and around `lines`: code and rows, which lose their meaning without them.
+    """
+    start, end = snippet_span(text, highlights if leads is None else leads, width)
+    if _is_in(start, lines) and start - (line_start := text.rfind("\n", 0, start) + 1) <= width // 2:
+        start = line_start
     opening = "…" if start and text[start - 1] != "\n" else ""
 
+    def line_end(found: re.Match[str]) -> str:
+        at = start + found.start()
+        if _is_in(at - 1, lines) or _is_in(at + 1, lines):
+            return "\n"
+        return " · " if _BARE_END.match(text, at - 1) else " "
+
     def shown(stop: int) -> str:
-        return opening + _BARE_LINE_END.sub(" · ", text[start:stop]).replace("\n", " ")
+        return opening + re.sub("\n", line_end, text[start:stop])
 
     inside = [(len(shown(low)), len(shown(min(high, end)))) for low, high in highlights if start <= low < end]
     return shown(end) + "…" * (end < len(text)), inside
 
 
-def snippet_span(text: str, highlights: list[tuple[int, int]], width: int = 240) -> tuple[int, int]:
+def _is_in(place: int, stretches: Sequence[Stretch]) -> bool:
+    """They are in order."""
+    after = bisect_right(stretches, place, key=itemgetter(0))
+    return after > 0 and place < stretches[after - 1][1]
+
+
+def snippet_span(text: str, highlights: list[Stretch], width: int = 240) -> tuple[int, int]:
     """Where the snippet starts and ends in the text: at a sentence, or else between words, if it can."""
     if len(text) <= width:
         return 0, len(text)
@@ -38,7 +91,7 @@ def snippet_span(text: str, highlights: list[tuple[int, int]], width: int = 240)
     return start, gap if gap > 0 else end
 
 
-def _best_highlight(text: str, highlights: list[tuple[int, int]], reach: int) -> int:
+def _best_highlight(text: str, highlights: list[Stretch], reach: int) -> int:
     """The start of the first one with the most distinct words within reach, in prose if there is a choice."""
     best, start, stop = (-1, False), 0, 0
     for at, (first, _) in enumerate(highlights):

@@ -7,15 +7,12 @@ each document's positions, in as many bits as that document's length needs.
 
 import cython as cy
 import numpy as np
+from cython.cimports.constants import marks as word_marks
 from cython.cimports.libc.stdint import int64_t, uint8_t, uint32_t, uint64_t
 from cython.cimports.xmlsift.kernels.buffers import Buffer
 from cython.cimports.xmlsift.store.kernels.bits import bit_length, write_bits
 from cython.cimports.xmlsift.store.kernels.places import place_of
 
-from xmlsift.text import marks as word_marks
-
-ZONE_SHIFT = cy.declare(cy.int, word_marks.ZONE_SHIFT)
-INLINE = cy.declare(cy.int, word_marks.INLINE)
 # An occurrence is a place followed by the word's marks, in 64 bits.
 MARK_BITS = cy.declare(cy.int, 8)
 DOC_SHIFT = cy.declare(cy.int, 40)
@@ -71,8 +68,8 @@ def count_by_document(occurrences: cy.pointer[uint64_t], count: int64_t, records
         record: cy.pointer[uint32_t] = cy.address(records[documents, 0])
         record[1] = record[2] = record[3] = record[4] = record[5] = 0
         while at < count and occurrences[at] >> DOC_SHIFT == doc:
-            record[1 + (occurrences[at] >> ZONE_SHIFT & 3)] += 1
-            record[5] += occurrences[at] & INLINE != 0
+            record[1 + (occurrences[at] >> word_marks.ZONE_SHIFT & 3)] += 1
+            record[5] += occurrences[at] & word_marks.INLINE != 0
             at += 1
         record[0], record[1] = doc - previous, at - first - 1
         previous = doc

@@ -4,6 +4,7 @@ from libc.stdint cimport int64_t
 
 cdef enum:
     SPAN_BYTES = 24
+    COMPLETE = 1 << 30  # set in the reference of a unit that is no worse for being short
 
 
 cdef inline int64_t place_of(int64_t doc, int64_t position) noexcept nogil:

@@ -6,7 +6,7 @@ from cython.cimports.libc.stdint import int64_t, uint8_t
 from cython.cimports.xmlsift.kernels.buffers import Buffer
 from cython.cimports.xmlsift.store.kernels.bits import Table, cell
 from cython.cimports.xmlsift.store.kernels.collection import Collection
-from cython.cimports.xmlsift.store.kernels.places import SPAN_BYTES, place_of
+from cython.cimports.xmlsift.store.kernels.places import COMPLETE, SPAN_BYTES, place_of
 from cython.cimports.xmlsift.store.kernels.postings import SegmentReader
 
 from xmlsift.errors import DamagedIndexError
@@ -72,22 +72,25 @@ class Units:
             span = cy.cast(cy.pointer[int64_t], spans.reserve(SPAN_BYTES * (rows.end - root)))
             for row in range(root, root + 1 if roots_only else rows.end):
                 first, words = cy.cast(cy.uint, cell(table, row, FIRST)), cell(table, row, WORDS)
-                is_wanted: cy.bint = cell(table, row, SCORABLE) | ((row == root) & (roots_only | by_depth))
+                fitness: int64_t = cell(table, row, SCORABLE)
+                is_wanted: cy.bint = fitness | ((row == root) & (roots_only | by_depth))
                 if max_chars and cell(table, row, LENGTH) > max_chars:
                     continue
                 span[0], span[1] = start + first, start + first + words
-                span[2] = depth_of(table, row, root) if by_depth else row - root
+                span[2] = depth_of(table, row, root) if by_depth else row - root | (COMPLETE if fitness > 1 else 0)
                 span += 3 if is_wanted and words else 0
             spans.size = cy.cast(cy.pointer[uint8_t], span) - spans.data
         return np.ndarray((spans.size // SPAN_BYTES, 3), np.int64, spans)
 
     def extent(self, doc: int64_t, unit: int64_t) -> tuple[int, int]:
         """The unit's offset and length."""
+        unit &= ~COMPLETE
         rows = cy.declare(Rows)
         table: Table = self.table_of(doc, unit, cy.address(rows))
         return cell(table, rows.root + unit, OFFSET), cell(table, rows.root + unit, LENGTH)
 
     def path(self, doc: int64_t, unit: int64_t) -> str:
+        unit &= ~COMPLETE
         rows = cy.declare(Rows)
         table: Table = self.table_of(doc, unit, cy.address(rows))
         names: list = self.segments[rows.segment].tag_names

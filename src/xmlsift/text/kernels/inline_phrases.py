@@ -1,18 +1,10 @@
 """Finds the inline phrases: the elements that the paper duplicates (see indexer/duplication.py)."""
 
 import cython as cy
+from cython.cimports.constants import marks, roles
 from cython.cimports.xmlsift.kernels.buffers import Buffer
 from cython.cimports.xmlsift.kernels.structs import Element, Token
 from cython.cimports.xmlsift.text.kernels.characters import LETTER, class_of
-
-from xmlsift.documents import roles
-from xmlsift.text import marks
-
-BLOCK = cy.declare(cy.int, roles.BLOCK)
-NOTE = cy.declare(cy.int, roles.NOTE)
-SENTENCE = cy.declare(cy.int, marks.SENTENCE)
-INLINE = cy.declare(cy.int, marks.INLINE)
-INLINE_START = cy.declare(cy.int, marks.INLINE_START)
 
 
 def mark_inline_phrases(
@@ -24,7 +16,7 @@ def mark_inline_phrases(
     tokens = cy.cast(cy.pointer[Token], words.data)
     for number in range(1, elements.after):
         phrase: cy.pointer[Element] = elements + number
-        if phrase.after > number + 1 or phrase.own_text < min_text or phrase.flow == NOTE:
+        if phrase.after > number + 1 or phrase.own_text < min_text or phrase.flow == roles.NOTE:
             continue
         # Look through wrappers: ancestors that hold nothing but the phrase.
         outer: cy.int = number
@@ -34,13 +26,13 @@ def mark_inline_phrases(
             continue
         # The edges of the block around it are delimiters too.
         block: cy.pointer[Element] = elements + elements[outer].parent
-        while block.flow != BLOCK and block.flow != NOTE:
+        while block.flow != roles.BLOCK and block.flow != roles.NOTE:
             block = elements + block.parent
         if is_glued(text, phrase.start, block) or is_glued(text, phrase.end, block):
             continue
         for at in range(phrase.first, phrase.stop):
-            opens: cy.bint = at == phrase.first or tokens[at].marks & SENTENCE != 0
-            tokens[at].marks |= INLINE | (INLINE_START if opens else 0)
+            opens: cy.bint = at == phrase.first or tokens[at].marks & marks.SENTENCE != 0
+            tokens[at].marks |= marks.INLINE | (marks.INLINE_START if opens else 0)
 
 
 @cy.cfunc

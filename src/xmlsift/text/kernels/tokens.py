@@ -1,6 +1,7 @@
 """Cuts runs of text into words and sentences."""
 
 import cython as cy
+from cython.cimports.constants import marks, roles
 from cython.cimports.libc.stdint import uint8_t
 from cython.cimports.xmlsift.kernels.buffers import Buffer, Interner
 from cython.cimports.xmlsift.kernels.structs import Element, Run, Token
@@ -15,17 +16,6 @@ from cython.cimports.xmlsift.text.kernels.characters import (
     WHITE,
     class_of,
 )
-
-from xmlsift.documents import roles
-from xmlsift.text import marks
-
-LINK_TRAIT = cy.declare(cy.int, roles.LINK)
-BLOCK_GAP = cy.declare(cy.int, roles.BLOCK_GAP)
-SENTENCE = cy.declare(cy.int, marks.SENTENCE)
-BLOCK = cy.declare(cy.int, marks.BLOCK)
-ZONE_SHIFT = cy.declare(cy.int, marks.ZONE_SHIFT)
-LINK = cy.declare(cy.int, marks.LINK)
-CLAUSE = cy.declare(cy.int, marks.CLAUSE)
 
 # A word's key is cut after this many bytes, so that encoded data cannot swell the dictionary.
 LONGEST_KEY = cy.declare(cy.int, 200)
@@ -60,21 +50,23 @@ class Tokenizer:
         self.words = Interner()
 
     def tokenize(self, text: Buffer, table: Buffer, order: Buffer) -> Buffer:
-        """Rows of Token in reading order. Each element's `first` and `stop` change from runs to words."""
+        """Rows of Token, from the readable text. Each element's `first` and `stop` change from runs to words."""
         elements = cy.cast(cy.pointer[Element], table.data)
         runs = cy.cast(cy.pointer[Run], order.data)
         tokens: Buffer = self.begin(cy.cast(cy.p_uint, text.data))
         run: cy.pointer[Run]
-        for run in runs[: order.size // cy.sizeof(Run)]:
-            if run.gap:
+        for run in runs[: order.size // cy.sizeof(Run) - 1]:
+            if run.opens_block:
                 self.close()
-                if run.gap == BLOCK_GAP:
-                    self.boundary = BLOCK | SENTENCE | CLAUSE
-            owner: cy.pointer[Element] = elements + run.element
+                self.boundary = marks.BLOCK | marks.SENTENCE | marks.CLAUSE
             continues: cy.bint = self.is_open and not self.is_unspaced and class_of(self.text[run.start]) == LETTER
             run.first = self.count - continues
-            place: cy.int = owner.zone << ZONE_SHIFT | (LINK if owner.traits & LINK_TRAIT else 0)
-            self.read(run.start, run.end, owner.language, place)
+            if run.element >= 0:
+                owner: cy.pointer[Element] = elements + run.element
+                place: cy.int = owner.zone << marks.ZONE_SHIFT | (marks.LINK if owner.traits & roles.LINK else 0)
+                self.read(run.start, run[1].start, owner.language, place)
+            else:
+                self.close()
             run.stop = self.count
         self.close()
         element: cy.pointer[Element]
@@ -89,7 +81,7 @@ class Tokenizer:
     def begin(self, text: cy.p_uint) -> Buffer:
         self.text, self.tokens, self.count = text, Buffer(), 0
         self.is_open = self.after_stop = False
-        self.boundary = BLOCK | SENTENCE | CLAUSE
+        self.boundary = marks.BLOCK | marks.SENTENCE | marks.CLAUSE
         self.token.end, self.length = -1, 1
         return self.tokens
 
@@ -109,18 +101,18 @@ class Tokenizer:
                 continue
             if kind == MARK and self.is_open:
                 self.read_character(at)
-            elif kind != IGNORED:
+            elif kind != IGNORED and not (code == ord("^") and self.is_unit_power(at)):
                 self.close()
                 if kind == WHITE:
                     if self.after_stop:
-                        self.boundary |= SENTENCE
+                        self.boundary |= marks.SENTENCE
                 elif kind == STOP:
-                    self.boundary |= CLAUSE
+                    self.boundary |= marks.CLAUSE
                     self.after_stop = code != ord(".") or not self.follows_abbreviation(at)
                 elif kind == FULL_STOP:
-                    self.boundary |= SENTENCE | CLAUSE
+                    self.boundary |= marks.SENTENCE | marks.CLAUSE
                 elif kind == PUNCTUATION:
-                    self.boundary |= CLAUSE
+                    self.boundary |= marks.CLAUSE
                     if code in (ord(","), ord(";"), ord(":")):
                         self.after_stop = False
             at += 1
@@ -179,6 +171,16 @@ class Tokenizer:
         return 0
 
     @cy.cfunc
+    def is_unit_power(self, at: cy.int) -> cy.bint:
+        """A digit raised after one or two letters stays in their word, so that m^2 is also found as m2."""
+        if not self.is_open or at - self.token.start > 2 or not ord("0") <= self.text[at + 1] <= ord("9"):
+            return False
+        return (
+            cy.cast(cy.Py_UCS4, self.text[self.token.start]).isalpha()
+            and cy.cast(cy.Py_UCS4, self.text[at - 1]).isalpha()
+        )
+
+    @cy.cfunc
     def follows_abbreviation(self, at: cy.int) -> cy.bint:
         if self.token.end != at:
             return False
@@ -192,7 +194,7 @@ class Tokenizer:
 def split_words(text: str) -> list[tuple[str, int, int]]:
     """The words of a query, each with its start and end."""
     characters: Buffer = Buffer()
-    codes = cy.cast(cy.p_uint, characters.extend(4 * len(text)))
+    codes = cy.cast(cy.p_uint, characters.zeros(4 * (len(text) + 1)))
     for i in range(len(text)):
         codes[i] = text[i]
     tokenizer: Tokenizer = Tokenizer()

@@ -2,16 +2,12 @@
 
 import cython as cy
 import numpy as np
+from cython.cimports.constants import marks as word_marks
 from cython.cimports.libc.stdint import int64_t
 from cython.cimports.xmlsift.kernels.buffers import Buffer
 from cython.cimports.xmlsift.store.kernels.collection import Collection
 from cython.cimports.xmlsift.store.kernels.places import SPAN_BYTES, place_of
 from cython.cimports.xmlsift.store.kernels.postings import Marks, marks_at
-
-from xmlsift.text import marks as word_marks
-
-SENTENCE = cy.declare(cy.int, word_marks.SENTENCE)
-BLOCK = cy.declare(cy.int, word_marks.BLOCK)
 
 
 def passages(collection: Collection, docs: cy.const[int64_t][:], shortest: cy.int, longest: cy.int) -> np.ndarray:
@@ -22,8 +18,12 @@ def passages(collection: Collection, docs: cy.const[int64_t][:], shortest: cy.in
         collection.marks_of(docs[i], cy.address(marks))
         start: cy.int = 0
         for at in range(1, marks.length + 1):
-            mark: cy.int = marks_at(marks, at) if at < marks.length else BLOCK
-            if mark & BLOCK or (mark & SENTENCE and at - start >= shortest) or at - start >= longest:
+            mark: cy.int = marks_at(marks, at) if at < marks.length else word_marks.BLOCK
+            if (
+                mark & word_marks.BLOCK
+                or (mark & word_marks.SENTENCE and at - start >= shortest)
+                or at - start >= longest
+            ):
                 span = cy.cast(cy.pointer[int64_t], spans.extend(SPAN_BYTES))
                 span[0], span[1], span[2] = place_of(docs[i], start), place_of(docs[i], at), 0
                 start = at

@@ -2,6 +2,7 @@
 
 import cython as cy
 import numpy as np
+from cython.cimports.constants import marks as word_marks
 from cython.cimports.libc.stdint import int64_t
 from cython.cimports.libc.string import memset
 from cython.cimports.xmlsift.kernels.buffers import Buffer
@@ -10,10 +11,6 @@ from cython.cimports.xmlsift.store.kernels.places import doc_of, place_of, posit
 from cython.cimports.xmlsift.store.kernels.postings import Marks, marks_at
 
 from xmlsift.errors import DamagedIndexError
-from xmlsift.text import marks as word_marks
-
-BLOCK = cy.declare(cy.int, word_marks.BLOCK)
-ZONE_SHIFT = cy.declare(cy.int, word_marks.ZONE_SHIFT)
 
 
 @cy.final
@@ -46,7 +43,7 @@ class Matches(Postings):
             at: int64_t = last[i] - place_of(doc, 0)
             if not start <= at < marks.length or (row >= 0 and doc < self.doc_numbers[row]):
                 raise DamagedIndexError
-            while at > start and not marks_at(marks, at) & BLOCK:
+            while at > start and not marks_at(marks, at) & word_marks.BLOCK:
                 at -= 1
             if at > start or collection.ranks[doc] < 0:
                 continue
@@ -54,7 +51,7 @@ class Matches(Postings):
                 row += 1
                 self.doc_numbers[row], self.starts[row] = doc, count
             self.counts[row] += 1
-            self.zones[4 * row + (marks_at(marks, start) >> ZONE_SHIFT)] += 1
+            self.zones[4 * row + (marks_at(marks, start) >> word_marks.ZONE_SHIFT)] += 1
             first[count], last[count] = first[i], last[i]
             count += 1
         self.kept = self.firsts = firsts[:count]

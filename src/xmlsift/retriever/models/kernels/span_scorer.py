@@ -1,21 +1,16 @@
 """Scores the spans of one document at a time from where the query's terms, and pairs of them, occur in it."""
 
 import cython as cy
+from cython.cimports.constants import marks as word_marks
+from cython.cimports.constants import roles
 from cython.cimports.libc.math import log, pow
 from cython.cimports.libc.stdint import int64_t, uint64_t
 from cython.cimports.xmlsift.kernels.buffers import Buffer
 from cython.cimports.xmlsift.retriever.models.kernels.bm25 import Weights, saturation
 from cython.cimports.xmlsift.retriever.models.kernels.collector import Collector
 from cython.cimports.xmlsift.store.kernels.collection import Collection, Postings
-from cython.cimports.xmlsift.store.kernels.places import doc_of, place_of, position_of
+from cython.cimports.xmlsift.store.kernels.places import COMPLETE, doc_of, position_of
 from cython.cimports.xmlsift.store.kernels.postings import Marks, marks_at
-
-from xmlsift.documents import roles
-from xmlsift.text import marks as word_marks
-
-SENTENCE = cy.declare(cy.int, word_marks.SENTENCE)
-ZONE_SHIFT = cy.declare(cy.int, word_marks.ZONE_SHIFT)
-MINOR_ZONE = cy.declare(cy.int, roles.MINOR_ZONE)
 
 TERM_BITS = cy.declare(cy.int, 32)
 
@@ -151,19 +146,18 @@ class SpanScorer:
             while is_hopeless and at < spans.shape[0] and doc_of(spans[at, 0]) == doc:
                 at += 1
             while at < spans.shape[0] and doc_of(spans[at, 0]) == doc:
-                score: cy.double = self.span_score(position_of(spans[at, 0]), spans[at, 1] - place_of(doc, 0), None)
+                score: cy.double = self.span_score(cy.address(spans[at, 0]), None)
                 score += base * self.share_of_article()
                 if (self.is_matched or unmatched_too) and (capped or score >= collector.threshold):
                     collector.propose(score, cy.address(spans[at, 0]))
                 at += 1
             collector.choose(capped, self.formula.context * self.word_score)
 
-    def explain(self, start: int64_t, end: int64_t) -> tuple[list[float], list[float]]:
+    def explain(self, span: cy.const[int64_t][::1]) -> tuple[list[float], list[float]]:
         """What each feature adds through the article, and through the span itself."""
-        doc: int64_t = doc_of(start)
-        self.load(doc)
+        self.load(doc_of(span[0]))
         parts = [0.0] * self.feature_count
-        self.span_score(position_of(start), end - place_of(doc, 0), parts)
+        self.span_score(cy.address(span[0]), parts)
         share: cy.double = self.formula.context * self.share_of_article()
         return [share * self.features[number].article for number in range(self.feature_count)], parts
 
@@ -189,15 +183,17 @@ class SpanScorer:
 
     @cy.cfunc
     @cy.exceptval(-1, check=True)
-    def span_score(self, start: int64_t, end: int64_t, parts: list | None) -> cy.double:
+    def span_score(self, span: cy.pointer[cy.const[int64_t]], parts: list | None) -> cy.double:
         formula: ScoreFormula = self.formula
-        end = min(end, self.length)
+        start: int64_t = position_of(span[0])
+        end: int64_t = min(start + span[1] - span[0], self.length)
         first: cy.int = self.first_match(start)
         self.is_matched = first < self.match_count and self.matches[first].position < end
         if not self.is_matched:
             return 0
         touched: cy.int = self.count_features(first, end)
-        factor: cy.double = (1 - formula.context) * min(1.0, (end - start) / formula.min_words)
+        factor: cy.double = 1 - formula.context
+        factor *= 1 if span[2] & COMPLETE else min(1.0, (end - start) / formula.min_words)
         factor *= formula.minor if self.is_minor else 1
         relative_length: cy.double = (end - start) / formula.span_length
         total: cy.double = 0
@@ -236,7 +232,7 @@ class SpanScorer:
             touched += not feature.seen
             feature.seen = True
             feature.tf += weights.zones[match.zone]
-            is_minor &= match.zone == MINOR_ZONE
+            is_minor &= match.zone == roles.MINOR_ZONE
             at += 1
         self.is_minor = is_minor
         return touched
@@ -327,8 +323,8 @@ class SpanScorer:
                 self.matches = cy.cast(cy.pointer[Match], self.found.reserve(room * cy.sizeof(Match)))
             position: cy.int = merged[i] >> TERM_BITS
             term: cy.int = cy.cast(cy.int, merged[i])
-            zone: cy.int = marks_at(marks, position) >> ZONE_SHIFT
-            self.matches_in_body |= zone != MINOR_ZONE
+            zone: cy.int = marks_at(marks, position) >> word_marks.ZONE_SHIFT
+            self.matches_in_body |= zone != roles.MINOR_ZONE
             self.matches[self.match_count] = Match(position, term, zone)
             self.match_count += 1
             before: int64_t = i - 1
@@ -336,7 +332,7 @@ class SpanScorer:
             while before >= 0 and position - cy.cast(cy.int, merged[before] >> TERM_BITS) <= self.window:
                 earlier: cy.int = merged[before] >> TERM_BITS
                 number: cy.int = self.first_links[cy.cast(cy.int, merged[before]) * self.term_count + term]
-                while number and cleared > earlier and not marks_at(marks, cleared) & SENTENCE:
+                while number and cleared > earlier and not marks_at(marks, cleared) & word_marks.SENTENCE:
                     cleared -= 1
                 while number and cleared == earlier:
                     link: cy.pointer[Link] = links + number - 1

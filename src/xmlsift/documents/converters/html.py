@@ -5,7 +5,6 @@ from html import escape
 
 import numpy as np
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
-from w3lib.encoding import html_to_unicode
 
 from xmlsift.documents import limits
 from xmlsift.documents.kernels.html_output import as_xml
@@ -25,16 +24,10 @@ _USUAL_DEPTH = 50
 _CROWDED_TAG = re.compile(
     rb"""<[^\s<>]++(?:\s++[^\s<>=]++(?:=(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+){%d}""" % (limits.MAX_HTML_ATTRIBUTES + 1)
 )
-# Text may hold a stray NUL, but compressed data and images have one in every few hundred bytes.
-_BINARY_SAMPLE, _BINARY_NULS = 4096, 4
-
-
-def decode(data: bytes) -> bytes:
-    """HTML or plain text in UTF-8."""
-    text = html_to_unicode(None, data)[1]
-    if text.count("\0", 0, _BINARY_SAMPLE) >= _BINARY_NULS:
-        raise DocumentError("it is binary data, not text")
-    return text.encode()
+# A browser takes these for open tags, and the rest of the page for their content.
+_SELF_CLOSED = re.compile(rb"<(script|style|title|textarea|iframe)((?:\s[^<>]*)?)/>")
+_FORMATTING = re.compile(rb"</?(?:font|b|i|u|em|strong|small|big|span|center)(?:\s[^<>]*)?>", re.IGNORECASE)
+_BROWSER_DEPTH = 512  # deeper elements become siblings
 
 
 def html_to_xml(page: bytes, slowly: bool = False) -> bytes:
@@ -43,8 +36,9 @@ def html_to_xml(page: bytes, slowly: bool = False) -> bytes:
     The fast way patches the parser's own output, and may give no XML if a name holds something like `<!--`.
     """
     page = _UNCLOSED_ADDRESS.sub(rb'\g<0>"', _with_comments_ended(page))
+    page = _SELF_CLOSED.sub(rb"<\1\2></\1>", page) if b"/>" in page else page
     try:
-        _check_limits(page)
+        page = _within_limits(page)
         tree = LexborHTMLParser(page)
         if tree.body is None:  # a page of frames, whose text for browsers without them would be dropped
             tree = LexborHTMLParser(_FRAMES.sub(rb"\1div", page))
@@ -56,20 +50,36 @@ def html_to_xml(page: bytes, slowly: bool = False) -> bytes:
     return written if slowly else as_xml(written)
 
 
+def html_fragment(markup: str) -> bytes:
+    """What the markup would make in a page's body, less scripts and styles."""
+    tree = LexborHTMLParser(_within_limits(b"<body>" + _with_comments_ended(markup.encode(errors="replace"))))
+    tree.strip_tags(["script", "style", "template"])
+    assert tree.body is not None
+    return _write_tree(tree.body).encode().translate(CONTROLS_TO_SPACES).partition(b">")[2].removesuffix(b"</body>")
+
+
 def _write_tree(root: LexborNode) -> str:
     parts: list[str] = []
     waiting: list[LexborNode | str] = [root]
+    depth = 0
     while waiting:
         node = waiting.pop()
         if isinstance(node, str):
             parts.append(node)
+            depth -= 1
         elif node.is_text_node:
             parts.append(escape(node.text_content or ""))
         elif node.is_element_node:
             tag = _NOT_NAME.sub("_", node.tag or "_")
             pairs = ((name, value or "") for name, value in node.attributes.items() if not _NOT_NAME.search(name))
             parts += [f"<{tag}", *(f' {name}="{escape(value)}"' for name, value in pairs), ">"]
-            waiting += [f"</{tag}>", *reversed(list(node.iter(include_text=True)))]
+            children = list(node.iter(include_text=True))
+            if depth >= _BROWSER_DEPTH and any(child.is_element_node for child in children):
+                parts.append(f"</{tag}>")
+            else:
+                waiting.append(f"</{tag}>")
+                depth += 1
+            waiting += reversed(children)
     return "".join(parts)
 
 
@@ -82,17 +92,21 @@ def _with_comments_ended(page: bytes) -> bytes:
     return page[:ended] + page[ended:].replace(b"<!--", b"<!- ")
 
 
-def _check_limits(page: bytes) -> None:
+def _within_limits(page: bytes) -> bytes:
+    """The page, less its formatting tags if too many of them are left open."""
     if len(page) <= _HARMLESS_BYTES:
-        return
+        return page
     _check_attributes(page)
     codes = np.frombuffer(page, np.uint8)
     after_brackets = codes[1:][codes[:-1] == ord("<")]
     tags, end_tags = len(after_brackets), np.count_nonzero(after_brackets == ord("/"))
     if tags - end_tags > limits.MAX_ELEMENTS:
         raise DocumentError(limits.TOO_MANY_ELEMENTS)
-    if tags > _SAFE_TAGS or tags - 2 * end_tags > _SAFE_UNCLOSED_TAGS:
-        _check_depth(page)
+    if (tags > _SAFE_TAGS or tags - 2 * end_tags > _SAFE_UNCLOSED_TAGS) and _is_too_deep(page):
+        page = _FORMATTING.sub(b"", page)
+        if _is_too_deep(page):
+            raise DocumentError(limits.TOO_DEEP)
+    return page
 
 
 def _check_attributes(page: bytes) -> None:
@@ -106,7 +120,7 @@ def _check_attributes(page: bytes) -> None:
         at = max(at + stretch, end)
 
 
-def _check_depth(page: bytes) -> None:
+def _is_too_deep(page: bytes) -> bool:
     """Parses the page in short slices, and adds up the elements that each leaves open."""
     left_open = 0
     for found in _SLICE.finditer(page):
@@ -116,4 +130,5 @@ def _check_depth(page: bytes) -> None:
             node, depth = node.last_child, depth + 1
         left_open += max(0, depth - _USUAL_DEPTH)
         if left_open > 2 * limits.MAX_DEPTH:
-            raise DocumentError(limits.TOO_DEEP)
+            return True
+    return False

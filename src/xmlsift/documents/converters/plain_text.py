@@ -20,9 +20,9 @@ _HEADING = re.compile(
 )
 
 
-def text_to_xml(data: bytes) -> bytes:
+def text_to_xml(text: str) -> bytes:
     """Offsets stay those of the text, less carriage returns."""
-    text = escape(re.sub("\r\n?", "\n", data.decode()), quote=False)
+    text = escape(re.sub("\r\n?", "\n", text), quote=False)
     text = _COLOUR_CODE.sub(lambda code: " " * len(code[0]), text)
     is_long = len(text) > limits.MAX_ELEMENTS
     if is_long and next(islice(_BLANK_LINES.finditer(text), limits.MAX_ELEMENTS, None), None):

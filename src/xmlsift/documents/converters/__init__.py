@@ -1,0 +1,1 @@
+"""Other formats as plain XML, so that nothing after them needs to know of those."""

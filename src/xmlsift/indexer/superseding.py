@@ -1,0 +1,136 @@
+"""Keeps one of each document: the book and not its chapter files, the page and not its copies, the last version."""
+
+import os
+import re
+from collections.abc import Iterator
+from itertools import compress
+
+import numpy as np
+
+from xmlsift.documents.copies import possible_files, shared_text
+from xmlsift.documents.parser import Parser
+from xmlsift.documents.settings import ReadSettings
+from xmlsift.documents.sources.filenames import Kind, parse_name
+from xmlsift.documents.sources.listing import ReadReport
+from xmlsift.documents.sources.pieces import UNKNOWN_ORIGINAL
+from xmlsift.indexer.file_states import NeedStates
+from xmlsift.indexer.inventory import Inventory
+from xmlsift.indexer.journal import Batch
+from xmlsift.store.catalog import DELETED
+
+_LEAST_SHARED = 0.8  # of a copy's text. Sites often give unlike pages one canonical address
+
+
+class Superseder:
+    """A file that loses a document is made to depend on the winner, so it is read again when that changes or goes."""
+
+    def __init__(self, inventory: Inventory, settings: ReadSettings, states: NeedStates, report: ReadReport) -> None:
+        self._inventory, self._files = inventory, inventory.files
+        self._settings, self._states, self._report = settings, states, report
+
+    def settle(self, batches: list[Batch]) -> int:
+        """Returns the number of documents dropped."""
+        before = self._inventory.documents
+        self._drop_included(batches)
+        if any(self._files.originals):
+            self._drop_copies({file.path for batch in batches for file in batch.files})
+        versioned = [name for name, profile in self._settings.profiles.items() if profile.get("versions")]
+        if not self._settings.id:
+            self._drop_old_versions(versioned)
+        return before - self._inventory.documents
+
+    def _depend(self, loser: int, winner: int) -> None:
+        files = self._files
+        need = os.path.relpath(files.paths[winner], os.path.dirname(files.paths[loser]))
+        if loser != winner and need not in files.needs[loser].split("\n"):
+            files.needs[loser] = "\n".join(filter(None, [files.needs[loser], need]))
+            files.need_states[loser] += self._states.of(files.paths[loser], need)
+
+    def _drop(self, winners: dict[int, int]) -> None:
+        self._inventory.drop_rows(list(winners))
+        for loser, winner in winners.items():
+            self._depend(loser, winner)
+
+    def _drop_included(self, batches: list[Batch]) -> None:
+        """A chapter is seldom sound without its book, so what was said of it is taken back."""
+        rows, report = self._inventory.rows, self._report
+        read = {pair[0].path: pair for batch in batches for pair in zip(batch.files, batch.outcomes, strict=True)}
+        books = {path: outcome for path, (_, outcome) in read.items() if outcome.includes and not outcome.failed}
+        included = {os.path.realpath(part): path for path, outcome in books.items() for part in outcome.includes}
+        chapters = {part: book for part, book in included.items() if part in rows and book not in included}
+        if not chapters:
+            return
+        self._drop({rows[part]: rows[book] for part, book in chapters.items()})
+        for part in chapters.keys() & read.keys():
+            self._files.sizes[rows[part]] = read[part][0].size
+        for messages in (report.failures, report.warnings):
+            messages[:] = [message for message in messages if message.partition(": ")[0] not in chapters]
+        others = (outcome for path, (_, outcome) in read.items() if path not in chapters)
+        report.unknown_entities = {name for outcome in others for name in outcome.unknown_entities}
+
+    def _drop_copies(self, read: set[str]) -> None:
+        files, parser, winners = self._files, Parser(self._settings), {}
+        pages = {
+            row: (part.segment, doc)
+            for part in self._inventory.parts
+            for doc, row in enumerate(part.doc_files.tolist())
+            if row != DELETED
+        }
+        claimants = [row for row in compress(range(len(files.paths)), files.originals) if row in pages]
+
+        def text_of(row: int) -> str:
+            return parser.parse(*pages[row][0].xml(pages[row][1])).text_of(0)
+
+        for row in claimants:
+            winner = next(self._named_by(row), row)
+            if winner == row or winner not in pages or winner in winners:
+                continue
+            is_news = files.paths[row] in read or files.paths[winner] in read
+            if is_news and shared_text(text_of(row), text_of(winner)) >= _LEAST_SHARED:
+                winners[row] = winner
+                self._report.warnings.append(f"{files.paths[row]}: not indexed; it is a copy of {files.paths[winner]}")
+        # A site that is all noindex is a draft, which its owner means to search.
+        if shy := [row for row in claimants if files.originals[row] == UNKNOWN_ORIGINAL]:
+            public = (row for row in pages if row not in winners and files.originals[row] != UNKNOWN_ORIGINAL)
+            sites = {self._root(row): row for row in public if parse_name(files.paths[row]).kind is Kind.HTML}
+            for row in (row for row in shy if self._root(row) in sites):
+                winners[row] = sites[self._root(row)]
+                self._report.warnings.append(f"{files.paths[row]}: not indexed, as its noindex asks")
+        self._drop(winners)
+
+    def _named_by(self, row: int) -> Iterator[int]:
+        if self._files.originals[row] != UNKNOWN_ORIGINAL:
+            rows, paths = self._inventory.rows, possible_files(self._files.originals[row], self._files.paths[row])
+            yield from (rows[path] for path in paths if path in rows)
+
+    def _root(self, row: int) -> str:
+        return self._files.paths[row].removesuffix(self._files.relatives[row])
+
+    def _drop_old_versions(self, profiles: list[str]) -> None:
+        """Of the records with one id, and its deletions, the last in the order of the files' names stands."""
+        files, inventory = self._files, self._inventory
+        chosen = [(part, part.segment.records_in(profiles) & (part.doc_files != DELETED)) for part in inventory.parts]
+        if not (chosen := [(part, records) for part, records in chosen if records.any()]):
+            return
+        deletions = [(name, row) for row in inventory.rows.values() for name in files.deletions[row].split()]
+        strings = np.dtypes.StringDType()
+        names = [np.array(part.segment.names.all(), strings)[records] for part, records in chosen]
+        ids = np.concatenate([*names, np.array([name for name, _ in deletions], strings)])
+        deleting = np.array([row for _, row in deletions], np.int32)
+        rows = np.concatenate([*(part.doc_files[records] for part, records in chosen), deleting])
+        by_name = sorted(range(len(files.paths)), key=lambda row: _in_counting_order(files.paths[row]))
+        order = np.argsort(np.argsort(by_name)[rows], kind="stable")
+        order = order[np.argsort(ids[order], kind="stable")]
+        followed = np.flatnonzero((ids[order[:-1]] == ids[order[1:]]) & (order[:-1] < len(ids) - len(deletions)))
+        is_old, start = np.zeros(len(ids), bool), 0
+        is_old[order[followed]] = True
+        for part, records in chosen if len(followed) else ():
+            records[records] = is_old[start : (start := start + int(records.sum()))]
+            inventory.drop_documents(part, records)
+        for loser, winner in set(zip(rows[order[followed]].tolist(), rows[order[followed + 1]].tolist(), strict=True)):
+            self._depend(loser, winner)
+
+
+def _in_counting_order(path: str) -> list[str | int]:
+    """So that harvest-9 comes before harvest-10."""
+    return [int(part) if number % 2 else part for number, part in enumerate(re.split(r"([0-9]+)", path))]

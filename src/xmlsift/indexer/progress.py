@@ -26,7 +26,7 @@ class TaskCounter:
     def __init__(self, folder: Path, poll: Callable[[], None]) -> None:
         self._path, self._sent = folder / new_name(SCRATCH), 0.0
         self._poll: Callable[[], None] | None = poll
-        self._last = (0, 0)
+        self._last, self._read = (0, 0), 0
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_poll": None}
@@ -34,13 +34,18 @@ class TaskCounter:
     def send(self, documents: int, done: int) -> None:
         if time.monotonic() - self._sent > _INTERVAL:
             self._sent = time.monotonic()
-            self._path.write_text(f"{documents} {done} .")
+            with open(self._path, "a", newline="") as file:  # emptying a file would wait for the disk
+                file.write(f"{documents} {done}\n")
             if self._poll:  # the task runs in the listener's own process, which would not poll otherwise
                 self._poll()
 
     def receive(self) -> tuple[int, int]:
         with suppress(OSError, ValueError):
-            documents, done, _ = self._path.read_text().split()
+            with open(self._path) as file:
+                file.seek(self._read)
+                news = file.read().rpartition("\n")[0]
+            documents, done = news.rpartition("\n")[2].split()
+            self._read += len(news) + 1
             self._last = (int(documents), int(done))
         return self._last
 

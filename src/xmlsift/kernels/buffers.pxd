@@ -1,5 +1,13 @@
 from libc.stdint cimport uint8_t, uint64_t
 
+cdef extern from *:
+    """
+    #ifndef __GNUC__
+    #define __builtin_prefetch(address)
+    #endif
+    """
+    void prefetch "__builtin_prefetch"(const void* address)
+
 
 cdef class Buffer:
     cdef uint8_t* data
@@ -28,6 +36,8 @@ cdef class Interner:
     cdef int _grow(self) except -1
     cdef int find(self, const uint8_t* key, Py_ssize_t length) noexcept
     cdef int add(self, const uint8_t* key, Py_ssize_t length) except -1
+    cdef uint64_t expect(self, const uint8_t* key, Py_ssize_t length) noexcept
+    cdef int add_hashed(self, uint64_t code, const uint8_t* key, Py_ssize_t length) except -1
 
 
 cdef uint64_t hash_bytes(const uint8_t* key, Py_ssize_t length, uint64_t seed) noexcept

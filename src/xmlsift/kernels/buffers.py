@@ -1,4 +1,4 @@
-# ruff: noqa: F821 (Slot comes from buffers.pxd)
+# ruff: noqa: F821 (Slot and prefetch come from buffers.pxd)
 """Growable memory and string interning."""
 
 from collections.abc import Iterable
@@ -109,7 +109,15 @@ class Interner:
         return Interner._slot(self, hash_bytes(key, length, 0)).count - 1
 
     def add(self, key: cy.pointer[cy.const[uint8_t]], length: cy.Py_ssize_t) -> cy.int:
+        return Interner.add_hashed(self, hash_bytes(key, length, 0), key, length)
+
+    def expect(self, key: cy.pointer[cy.const[uint8_t]], length: cy.Py_ssize_t) -> uint64_t:
+        """The key's hash. Its slot is fetched into the cache, for an `add_hashed` a little later."""
         code: uint64_t = hash_bytes(key, length, 0)
+        prefetch(cy.cast(cy.pointer[Slot], self.slots.data) + (code & self.mask))
+        return code
+
+    def add_hashed(self, code: uint64_t, key: cy.pointer[cy.const[uint8_t]], length: cy.Py_ssize_t) -> cy.int:
         slot: cy.pointer[Slot] = Interner._slot(self, code)
         if slot.count:
             return slot.count - 1

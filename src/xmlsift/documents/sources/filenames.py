@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from enum import Enum, auto
 from fnmatch import fnmatch
+from functools import lru_cache
 from os.path import basename
 from typing import NamedTuple
 
@@ -56,6 +57,7 @@ class Name(NamedTuple):
     compression: str
 
 
+@lru_cache(8)  # the steps of reading a file each ask
 def parse_name(path: str) -> Name:
     name = basename(path)
     stem, _, suffix = name.rpartition(".")

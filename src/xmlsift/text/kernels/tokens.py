@@ -2,7 +2,7 @@
 
 import cython as cy
 from cython.cimports.constants import marks, roles
-from cython.cimports.libc.stdint import uint8_t
+from cython.cimports.libc.stdint import uint8_t, uint64_t
 from cython.cimports.xmlsift.kernels.buffers import Buffer, Interner
 from cython.cimports.xmlsift.kernels.structs import Element, Run, Token
 from cython.cimports.xmlsift.text.kernels.characters import (
@@ -24,6 +24,7 @@ _FIRST_LANGUAGE = cy.declare(cy.int, FIRST_LANGUAGE)
 ABBREVIATIONS = cy.declare(Interner, Interner(b"al approx cf dr eq fig figs mr mrs prof st vol vs".split()))
 
 ASCII_LETTERS = cy.declare(uint8_t[128], [ord(chr(code).lower()) * chr(code).isalnum() for code in range(128)])
+Waiting = cy.struct(code=uint64_t, length=cy.int, key=uint8_t[256])
 
 
 @cy.final
@@ -41,7 +42,8 @@ class Tokenizer:
     token: Token  # the word being read, or the last one
     is_open: cy.bint
     is_unspaced: cy.bint
-    key: uint8_t[256]
+    waiting: Waiting[8]  # the last words, by their numbers in the text, while their slots come from memory
+    key: cy.pointer[uint8_t]
     length: cy.int
     boundary: cy.int  # marks for the next word
     after_stop: cy.bint
@@ -68,7 +70,7 @@ class Tokenizer:
             else:
                 self.close()
             run.stop = self.count
-        self.close()
+        self.finish()
         element: cy.pointer[Element]
         for element in elements[: elements.after]:
             if element.first < element.stop:
@@ -82,7 +84,7 @@ class Tokenizer:
         self.text, self.tokens, self.count = text, Buffer(), 0
         self.is_open = self.after_stop = False
         self.boundary = marks.BLOCK | marks.SENTENCE | marks.CLAUSE
-        self.token.end, self.length = -1, 1
+        self.token.end, self.key, self.length = -1, self.waiting[0].key, 0
         return self.tokens
 
     @cy.cfunc
@@ -124,9 +126,13 @@ class Tokenizer:
     def open(self, at: cy.int, language: cy.int, place: cy.int, unspaced: cy.bint) -> cy.void:
         # Raised citation numbers straight after a full stop, as in "shown.12 Next", end the sentence too.
         is_citation: cy.bint = (
-            self.after_stop and self.key[self.length - 1] >= ord("a") and ord("0") <= self.text[at] <= ord("9")
+            self.after_stop
+            and self.length
+            and self.key[self.length - 1] >= ord("a")
+            and ord("0") <= self.text[at] <= ord("9")
         )
         self.token.start, self.token.marks = at, self.boundary | place
+        self.key = self.waiting[self.count & 7].key
         self.key[0], self.length = _FIRST_LANGUAGE + language, 1
         self.is_open, self.is_unspaced = True, unspaced
         self.boundary, self.after_stop = 0, is_citation
@@ -166,8 +172,28 @@ class Tokenizer:
     def close(self) -> cy.int:
         if self.is_open:
             self.is_open = False
-            self.token.word = self.words.add(self.key, self.length)
+            last: cy.pointer[Waiting] = cy.address(self.waiting[(self.count - 1) & 7])
+            last.code, last.length = self.words.expect(self.key, self.length), self.length
             cy.cast(cy.pointer[Token], self.tokens.extend(cy.sizeof(Token)))[0] = self.token
+            if self.count >= 8:
+                self.number(self.count - 8)
+        return 0
+
+    @cy.cfunc
+    @cy.inline
+    @cy.exceptval(-1, check=True)
+    def number(self, token: cy.int) -> cy.int:
+        word: cy.pointer[Waiting] = cy.address(self.waiting[token & 7])
+        cy.cast(cy.pointer[Token], self.tokens.data)[token].word = self.words.add_hashed(
+            word.code, word.key, word.length
+        )
+        return 0
+
+    @cy.cfunc
+    def finish(self) -> cy.int:
+        self.close()
+        for token in range(max(self.count - 7, 0), self.count):
+            self.number(token)
         return 0
 
     @cy.cfunc
@@ -200,7 +226,7 @@ def split_words(text: str) -> list[tuple[str, int, int]]:
     tokenizer: Tokenizer = Tokenizer()
     tokens: Buffer = tokenizer.begin(codes)
     tokenizer.read(0, len(text), 0, 0)
-    tokenizer.close()
+    tokenizer.finish()
     keys: list = tokenizer.words.keys.data[: tokenizer.words.keys.size].decode().split("\n")
     token: cy.pointer[Token]
     words = []

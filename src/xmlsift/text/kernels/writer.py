@@ -196,9 +196,11 @@ def copy_words(text: cy.p_uint, at: cy.int, end: cy.int, out: cy.p_uint) -> cy.i
     start: cy.int = at
     while at < end:
         code: cy.uint = text[at]
-        if code - 33 >= 95:  # not visible ASCII
+        after: cy.uint = text[at + 1] if at + 1 < end else 0
+        # One test, which seldom holds: a branch at each space would be mispredicted.
+        if (code - 32 >= 95) | ((code == 32) & (after - 33 >= 94)):
             if code == 32:
-                if at + 1 == end or is_white(text[at + 1]) or text[at + 1] == SOFT_HYPHEN:
+                if is_white(after) or after == SOFT_HYPHEN:
                     break
             elif code == SOFT_HYPHEN or is_white(code):
                 break

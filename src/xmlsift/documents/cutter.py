@@ -20,7 +20,7 @@ from xmlsift.documents.repair import explain, repair
 from xmlsift.documents.settings import DEFAULT_PROFILE, HTML_PROFILE, ReadSettings, Selection
 from xmlsift.documents.sources.dependencies import state_of
 from xmlsift.documents.sources.filenames import Kind, Name, parse_name
-from xmlsift.documents.sources.listing import SourceFile
+from xmlsift.documents.sources.listing import SourceFile, digest_of_start
 from xmlsift.documents.sources.pieces import Form, Frame, Log, Piece
 from xmlsift.documents.sources.records import RecordSplitter
 from xmlsift.documents.sources.streams import READ_ERRORS, members, read_chunks, read_whole, to_utf8, xml_encoding
@@ -59,6 +59,7 @@ class Cutter:
             return
         try:
             with io.BytesIO(source.content or b"") if in_memory else open(source.path, "rb") as file:
+                self._log.outcome.digest = digest_of_start(file)
                 for member, own_name, stream in members(file, name, give_up):
                     if member and not self._selection.admits(member):
                         continue

@@ -87,10 +87,12 @@ class Rules:
                     self.conditions.update(re.findall(r"\[(.+?)\]", written))
                     by_selector.setdefault(written.lower(), []).append(role)
             self._layers.append(by_selector)
-        self.parents = {selector.partition("/")[0] for layer in self._layers for selector in layer if "/" in selector}
+        self._selectors = set[str]().union(*self._layers)
+        self.parents = {selector.partition("/")[0] for selector in self._selectors if "/" in selector}
 
     def roles_of(self, parent_steps: Sequence[str], steps: Sequence[str]) -> Roles:
-        selectors = [prefix + step for step in steps for prefix in (*(f"{above}/" for above in parent_steps), "")]
+        prefixes = [f"{above}/" for above in parent_steps] + [""]
+        selectors = [each for step in steps for prefix in prefixes if (each := prefix + step) in self._selectors]
         flow, kind, traits, is_plain, is_named = None, None, 0, False, False
         for layer in self._layers:
             for named in filter(None, map(layer.get, selectors)):

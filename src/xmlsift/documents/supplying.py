@@ -73,6 +73,8 @@ class Supplier:
         self._start_tag, self._outside_cdata = re.compile(start_tag), re.compile(b"%b|%b" % (LITERAL, start_tag), re.S)
 
     def supply(self, xml: bytes) -> bytes:
+        if not (self._wanted or self._escapes_html or self._is_inferred):
+            return xml
         has_cdata = b"<![CDATA[" in xml
         if self._wanted:
             xml = (self._outside_cdata if has_cdata else self._start_tag).sub(self._with_attributes, xml)

@@ -14,7 +14,6 @@ from xmlsift.documents.sources.filenames import Kind, parse_name
 from xmlsift.documents.sources.listing import SourceFile
 from xmlsift.documents.sources.naming import Origin
 from xmlsift.documents.sources.pieces import Log
-from xmlsift.indexer.file_states import digest_of
 from xmlsift.indexer.journal import Batch, Journal
 from xmlsift.indexer.progress import Listener, Meter, TaskCounter
 from xmlsift.indexer.segments import Written, write_segments
@@ -104,7 +103,6 @@ class BatchReader:
                     done += len(document.xml) // packing if share else 0
                     counter.send(count, done)
                 done += file.size
-                reader.log.outcome.digest = digest_of(file)
                 outcomes.append(reader.log.outcome)
 
         written = write_segments(self.folder, documents(), self.settings.layout, self.budget)
@@ -124,6 +122,5 @@ def _joined(file: SourceFile, log: Log, shares: list[Batch]) -> Batch:
         written.runs += share.written.runs
         log.outcome += share.outcomes[0]
         log.report += share.report
-    log.outcome.digest = digest_of(file)
     log.report.files.add(file.path)
     return Batch([file], [log.outcome], written, log.report)

@@ -1,25 +1,23 @@
 """What the catalog keeps of a source file, so that a later update can tell whether it has changed or moved."""
 
 import os
-import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
 from xmlsift.documents.sources.dependencies import state_of
-from xmlsift.documents.sources.listing import SourceFile
+from xmlsift.documents.sources.listing import SourceFile, digest_of_start
 from xmlsift.documents.sources.pieces import Outcome
 from xmlsift.store.catalog import PARTIAL, STALE, FileRow
 
-_DIGESTED_BYTES = 1 << 16
 _relative = lru_cache(256)(os.path.relpath)
 
 
 def digest_of(file: SourceFile) -> int:
     if file.content is None:
-        with suppress(OSError), open(file.path, "rb", buffering=0) as stream:
-            return zlib.crc32(stream.read(_DIGESTED_BYTES))
+        with suppress(OSError), open(file.path, "rb") as stream:
+            return digest_of_start(stream)
     return 0
 
 

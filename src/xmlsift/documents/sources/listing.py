@@ -6,12 +6,14 @@ import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import IO, NamedTuple, Self
 
 from xmlsift.documents.settings import EVERYTHING, Selection
 from xmlsift.documents.sources.filenames import Kind, parse_name
 from xmlsift.errors import XmlsiftError
 from xmlsift.paths import StrPath
+
+_DIGESTED_BYTES = 4096
 
 
 class SourceFile(NamedTuple):
@@ -26,6 +28,13 @@ class SourceFile(NamedTuple):
 def change_stamp(status: os.stat_result) -> int:
     """Copying tools restore the modification time, but none can restore the change time."""
     return max(status.st_ctime_ns, 0) ^ (status.st_mtime_ns & (1 << 62) - 1) << 1
+
+
+def digest_of_start(stream: IO[bytes]) -> int:
+    """By which a file is known when it has moved. The stream is left at its start."""
+    digest = zlib.crc32(stream.read(_DIGESTED_BYTES))
+    stream.seek(0)
+    return digest
 
 
 def memory_file(name: str, content: str | bytes) -> SourceFile:

@@ -4,11 +4,12 @@ import cython as cy
 import numpy as np
 from cython.cimports.libc.stdint import int64_t, uint32_t
 from cython.cimports.libc.stdlib import qsort
-from cython.cimports.xmlsift.kernels.buffers import Buffer
+from cython.cimports.xmlsift.kernels.buffers import Buffer, prefetch
 
 from xmlsift.indexer.kernels import stream
 
 END = cy.declare(cy.int, stream.END)
+AHEAD = cy.declare(cy.int, 16)  # occurrences, which lie all over memory
 
 # The last word of an occurrence: its address in a stream, its sentence, and the word itself.
 Occurrence = cy.struct(at=cy.p_const_int, sentence=uint32_t, word=cy.int)
@@ -97,7 +98,10 @@ class Search:
         found: int64_t = 0
         frequent: cy.int = 0
         last: cy.p_const_int = cy.NULL
+        for i in range(min(AHEAD, count)):
+            prefetch(ends[i].at + 1)
         for i in range(count):
+            prefetch(ends[min(i + AHEAD, count - 1)].at + 1)
             sentence: uint32_t = ends[i].sentence
             # Overlapping windows must not yield a word twice, or the lists would grow exponentially.
             at: cy.p_const_int = max(last, ends[i].at) if i and ends[i - 1].sentence == sentence else ends[i].at

@@ -3,11 +3,12 @@
 import cython as cy
 import numpy as np
 from cython.cimports.libc.stdint import int64_t, uint8_t, uint32_t, uint64_t
-from cython.cimports.xmlsift.kernels.buffers import Buffer
+from cython.cimports.xmlsift.kernels.buffers import Buffer, prefetch
 
 from xmlsift.indexer.kernels import stream
 
 END = cy.declare(cy.int, stream.END)
+AHEAD = cy.declare(cy.int, 8)  # words
 
 # An edge in a hash table. Node 0 is no node, the node of a first word is that word plus 1, and the one that
 # an edge leads to is its slot plus `words` plus 1. `row` is the sequence that ends there, or -1.
@@ -100,6 +101,16 @@ class Trie:
     def node_of(self, edge: cy.pointer[Edge]) -> uint32_t:
         return (edge - self.edges) + self.words + 1
 
+    @cy.cfunc
+    @cy.inline
+    @cy.exceptval(check=False)
+    def expect(self, node: uint32_t, words: cy.pointer[cy.const[cy.int]]) -> cy.void:
+        """Fetches the edges to the next two words into the cache. Most of the time of matching is the wait for them."""
+        for i in range(2):
+            code: uint64_t = code_of(node, words[i])
+            prefetch(self.sieve + slot_of(code, self.sieve_size))
+            prefetch(self.edges + slot_of(code, self.size))
+
     def maximal(self) -> np.ndarray:
         """Which rows are subsequences of no other, given that the rows are all the frequent sequences.
 
@@ -138,7 +149,6 @@ class Trie:
         None if there are more than `most`. A trie serves for one call.
         """
         found: Buffer = Buffer()
-        last_sentence: cy.int[::1] = np.full(self.rows.shape[0], -1, np.intc)
         # The nodes reached at each of the last gap + 1 words, and where each word's nodes begin.
         memory: Buffer = Buffer()
         active: cy.Py_ssize_t = 0
@@ -147,6 +157,8 @@ class Trie:
         sentence: cy.int = 0
         opening: cy.Py_ssize_t = 0
         for at in range(sequence.shape[0]):
+            if at + AHEAD + 2 < sequence.shape[0]:
+                self.expect(sequence[at + AHEAD] + 1, cy.address(sequence[at + AHEAD + 1]))
             word: cy.int = sequence[at]
             if word == END:
                 if found.size > 8 * most:
@@ -165,16 +177,18 @@ class Trie:
                 if self.sieve[slot_of(code, self.sieve_size)] & bits_of(code) != bits_of(code):
                     continue
                 edge: cy.pointer[Edge] = self.edge(nodes[i], word)
-                if edge.parent and edge.stamp != at:
-                    edge.stamp = at
-                    # A maximal sequence is the prefix of no other, so the search ends at one.
-                    if edge.row < 0:
-                        nodes[active] = self.node_of(edge)
-                        active += 1
-                    elif last_sentence[edge.row] != sentence:
-                        last_sentence[edge.row] = sentence
-                        pair = cy.cast(cy.pointer[uint32_t], found.extend(8))
-                        pair[0], pair[1] = edge.row, labels[sentence]
+                if not edge.parent:
+                    continue
+                # A maximal sequence is the prefix of no other, so the search ends at one.
+                if edge.row < 0 and edge.stamp != at:
+                    nodes[active] = self.node_of(edge)
+                    if at + 2 < sequence.shape[0]:
+                        self.expect(nodes[active], cy.address(sequence[at + 1]))
+                    active += 1
+                elif edge.row >= 0 and edge.stamp <= opening:
+                    pair = cy.cast(cy.pointer[uint32_t], found.extend(8))
+                    pair[0], pair[1] = edge.row, labels[sentence]
+                edge.stamp = at
             nodes[active] = word + 1
             active += 1
         return np.frombuffer(found, np.uint32).reshape(-1, 2)

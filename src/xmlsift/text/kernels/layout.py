@@ -55,6 +55,7 @@ class Walk:
 
     @cy.cfunc
     @cy.inline
+    @cy.exceptval(-1, check=False)
     def enter(self, element: Elements) -> cy.int:
         element.first = self.writer.run_count
         return self.writer.mark_start(cy.address(element.shown_start))
@@ -66,6 +67,7 @@ class Walk:
         element.stop, element.shown_end = self.writer.run_count, self.writer.visible_end
 
     @cy.cfunc
+    @cy.exceptval(-1, check=False)
     def block(self, number: cy.int, marker: bytes | None) -> cy.int:
         element: Elements = self.elements + number
         writer: Writer = self.writer
@@ -91,6 +93,7 @@ class Walk:
         return 0
 
     @cy.cfunc
+    @cy.exceptval(-1, check=False)
     def end_block(self) -> cy.int:
         self.writer.end_block()
         first: cy.int = self.notes_read
@@ -101,6 +104,7 @@ class Walk:
         return 0
 
     @cy.cfunc
+    @cy.exceptval(-1, check=False)
     def wrapped_content(self, number: cy.int, host: cy.int) -> cy.int:
         """The content, in the brackets that its kind calls for."""
         element: Elements = self.elements + number
@@ -119,6 +123,7 @@ class Walk:
         return self.writer.attach(closing, number) if closing else 0
 
     @cy.cfunc
+    @cy.exceptval(-1, check=False)
     def tex(self, number: cy.int) -> cy.int:
         """A formula may come as a whole LaTeX document."""
         start, end = self.elements[number].start, self.elements[number].end
@@ -131,6 +136,7 @@ class Walk:
 
     @cy.cfunc
     @cy.inline
+    @cy.exceptval(-1, check=False)
     def text_node(self, start: cy.int, end: cy.int, number: cy.int) -> cy.int:
         element: Elements = self.elements + number
         # Indentation around alternatives or the pieces of a formula is not part of the sentence.
@@ -141,6 +147,7 @@ class Walk:
         return self.writer.flowing(start, end, number, element.traits & roles.HYPHENATED != 0)
 
     @cy.cfunc
+    @cy.exceptval(-1, check=False)
     def content(self, number: cy.int, host: cy.int) -> cy.int:
         element: Elements = self.elements + number
         markers = item_numbers(self.document, number) if element.kind == roles.NUMBERED_LIST else None
@@ -168,6 +175,7 @@ class Walk:
         return self.text_node(offset, element.end, number)
 
     @cy.cfunc
+    @cy.exceptval(-1, check=False)
     def blank(self, number: cy.int) -> cy.int:
         """An inline element with nothing to show."""
         element: Elements = self.elements + number
@@ -185,6 +193,7 @@ class Walk:
         return 0
 
     @cy.cfunc
+    @cy.exceptval(-1, check=False)
     def part_from(self, before: Elements, child: Elements, parent: Elements) -> cy.int:
         """Asks for what must stand between an inline element and the text before it."""
         writer: Writer = self.writer
@@ -217,6 +226,7 @@ class Walk:
         return 0
 
     @cy.cfunc
+    @cy.exceptval(-1, check=False)
     def inline(self, number: cy.int, host: cy.int) -> cy.int:
         element: Elements = self.elements + number
         writer: Writer = self.writer
@@ -262,6 +272,7 @@ class Walk:
         return element[1].traits & (roles.RAISED | roles.LOWERED) != 0
 
     @cy.cfunc
+    @cy.exceptval(-1, check=False)
     def row(self, number: cy.int) -> cy.int:
         """Tabs stand in for the cells that a span covers, so that every value stays under its column's head."""
         row: Elements = self.elements + number
@@ -297,6 +308,7 @@ class Walk:
         return 0
 
     @cy.cfunc
+    @cy.exceptval(-1, check=False)
     def tabs_up_to(self, column: cy.int, tabs: cy.int, row: cy.int) -> cy.int:
         for _ in range(tabs, column):
             self.writer.attach(9, row)

@@ -40,7 +40,7 @@ def rows(hits):
 
 @pytest.mark.parametrize("options", SETTINGS, ids=str)
 def test_hits_are_ordered_disjoint_explained_and_the_same_at_any_k(indexes, options):
-    options = {**options, "depth": 7}
+    options = {**options, "depth": 7 if options["model"] == "context" else None}
     for query in [*map(" ".join, toy.queries(5, 4)), '+box -dalt "gox bump"', "kirk OR NOT box"]:
         everything = indexes[0].search(query, 10**6, **options)
         assert rows(everything) == sorted(rows(everything), key=lambda row: (-row[3], row[0], row[1]))

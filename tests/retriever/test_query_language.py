@@ -114,6 +114,20 @@ def test_ordinary_queries_find_their_document_first(index_of, query, first):
         ("hill -title:hill", {"hill", "hills"}),  # the paragraph of "hills" has no title in it
         ("+vitamin NOT carrots NOT lemons", {"vitamin-b"}),
         ("+e-mail", {"space"}),
+        ("«king of the hill»", {"hill"}),
+        ("lemons hold AND vitamin", {"vitamin-c"}),
+        ("vitamin AND hold the lemons", {"vitamin-c"}),
+        ("lemons hold AND vitamin OR king left AND hill", {"vitamin-c", "hills"}),
+        ("vitamin carrots NOT lemons", {"vitamin-a"}),
+        ("carrots OR lemons NOT loaf", {"vitamin-a", "vitamin-c"}),
+        ("NOT guilty", {"hills", "verdict"}),
+        ("vitamin AND (NOT carrots)", {"vitamin-b", "vitamin-c"}),
+        ("hill NEAR/1 left", {"hills"}),
+        ("hill NEAR/0 left", set()),
+        ('"holds vitamin" NEAR/0 (carrot* OR loaf)', {"vitamin-a", "vitamin-b"}),
+        ("pleaded:not", {"verdict"}),
+        ("nosuch:hill", set()),
+        ("nosuch:(hill OR king)", set()),
         ("(", set()),
         ("", set()),
     ],
@@ -140,23 +154,27 @@ def test_misspelt_words_and_missing_tags_get_a_suggestion(index_of):
     assert index.search('"vitamn C" +Lemmons').suggestion == '"vitamin C" +lemons'
     assert index.search("vitamin zzzzzz").suggestion is None
     hits = index.search("titel:hill")
-    assert len(hits) and "Did you mean title?" in hits.notes[0]
+    assert not hits and "Did you mean title?" in hits.notes[0]
     with pytest.raises(xmlsift.UsageError, match="Did you mean title"):
         index.search("hill", tag="titel")
 
 
 @pytest.mark.parametrize("syntax", ["query", "plain", "inex"])
-def test_no_generated_string_raises(index_of, syntax):
+def test_a_generated_string_is_answered_or_refused_with_its_column(index_of, syntax):
     index, rng = index_of({**LIBRARY, "zh": "<p xml:lang='fr'>été 中文 ไทย</p>"}), random.Random(syntax)
     pieces = [
         *'"“()+-~*^:./\\ \t\n\0\ud800\u0301\u00ad\ufe70\u0640ßİ中文ไ่2',
-        *["AND", "OR", "NOT", "hill", "the", "title:", "p:", "~9", "^2", "^0", "//", "été"],
+        *["AND", "OR", "NOT", "hill", "the", "title:", "p:", " NEAR/2 ", "~9", "^2", "^0", "//", "été"],
         " ",
         " ",
     ]
     for _ in range(1500):
         query = "".join(rng.choices(pieces, k=rng.randint(1, 12)))
-        hits = index.search(query, syntax=syntax, model=rng.choice(["context", "cosine", "bm25"]))
+        try:
+            hits = index.search(query, syntax=syntax, model=rng.choice(["context", "cosine", "bm25"]))
+        except xmlsift.UsageError as error:
+            assert syntax == "query" and "column" in str(error), query
+            continue
         assert all(hit.score >= 0 and hit.text and hit.explain() is not None for hit in hits), query
         assert hits.suggestion != query and all(index.complete(query))
 

@@ -119,3 +119,10 @@ def test_control_characters_are_shown(get):
 @pytest.mark.parametrize("position", ["offset=99999999999999999999&length=5", "start=99999999999999999999"])
 def test_a_link_from_before_the_document_shrank_still_opens(get, position):
     assert texts(get(f"/read?id=tea&q=tea&{position}"), "//h1") == ["Tea"]
+
+
+def test_the_page_says_how_a_query_was_read_and_keeps_a_repeated_filter(get):
+    page = get("/?q=oil+OR+tea&doc=tea&doc=olive-oil")
+    assert texts(page, "//p[contains(@class, 'reading')]") == ["Read as oil OR tea"]
+    assert page.xpath("//input[@name='doc']/@value") == ["tea", "olive-oil"]
+    assert len(page.xpath("//article")) == 2

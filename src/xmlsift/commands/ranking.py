@@ -8,9 +8,18 @@ import typer
 
 from xmlsift.commands.options import with_options
 from xmlsift.errors import UsageError
+from xmlsift.options import given_as
 from xmlsift.retriever.options import OPTIONS, PARAMETERS
 
-_METAVARS = {"tag": "NAME", "max_chars": "N", "per_doc": "N", "file": "GLOB", "doc": "ID", "phrase_weight": "W"}
+_METAVARS = {
+    "tag": "NAME",
+    "max_chars": "N",
+    "per_doc": "N",
+    "file": "GLOB",
+    "doc": "ID",
+    "where": "CONDITION",
+    "phrase_weight": "W",
+}
 _Set = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help=f"Set a model's parameter: {', '.join(PARAMETERS)}."),
@@ -40,7 +49,7 @@ def _gather(assignments: list[str] | None, **options: Any) -> dict[str, Any]:
 def _flag(option: Field[Any]) -> Parameter:
     name = f"--{option.name.replace('_', '-')}"
     flag = typer.Option(name, metavar=_METAVARS.get(option.name), help=option.metadata["help"])
-    annotation = Annotated[option.type, flag]  # type: ignore[name-defined]
+    annotation = Annotated[given_as(option), flag]  # type: ignore[valid-type]
     return Parameter(option.name, Parameter.KEYWORD_ONLY, default=option.default, annotation=annotation)
 
 

@@ -42,6 +42,8 @@ def query(
     if within is not None:
         index, is_whole = _refresh_cache(within)
     hits = Index.open(index).search(words, k, **options)
+    if hits.reading:
+        warn(f"read as: {hits.reading}")
     if hits.expansion:
         warn("expanded with: " + " ".join(f"{term}^{weight:.2f}" for term, weight in hits.expansion))
     for hit in hits:

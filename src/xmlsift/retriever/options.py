@@ -36,6 +36,11 @@ class SearchOptions(Checked):
 
 
 _PARAMETER_GROUPS = (Bm25Parameters, ContextParameters, PairParameters, FeedbackParameters)
+_MODEL_GROUPS: dict[ModelName, list[type[Checked]]] = {
+    ModelName.CONTEXT: [Bm25Parameters, ContextParameters, PairParameters],
+    ModelName.COSINE: [PairParameters],
+    ModelName.BM25: [Bm25Parameters],
+}
 PARAMETERS = {entry.name: entry for group in _PARAMETER_GROUPS for entry in fields(group)}
 OPTIONS = {entry.name: entry for entry in (*fields(SearchOptions), *fields(Filters)) if entry.metadata} | PARAMETERS
 
@@ -60,6 +65,12 @@ def _checked(**given: Any) -> SearchOptions:
         return replace(defaults, **own)  # type: ignore[type-var]
 
     options, filters = over(SearchOptions()), over(Filters())
+    unused = [group for group in _PARAMETER_GROUPS if group not in _groups_used(options)]
+    ignored = [entry.name for group in unused for entry in fields(group)]
+    ignored += ["phrase_weight"] * (options.model is ModelName.BM25)
+    if name := next((name for name in ignored if given.get(name) is not None), None):
+        cause = "without --expand" if hasattr(FeedbackParameters, name) else f"under --model {options.model}"
+        raise UsageError(f"{name} has no effect {cause}")
     return replace(
         options,
         filters=filters,
@@ -71,6 +82,10 @@ def _checked(**given: Any) -> SearchOptions:
 
 
 _remembered = lru_cache(64, typed=True)(_checked)
+
+
+def _groups_used(options: SearchOptions) -> list[type[Checked]]:
+    return [*_MODEL_GROUPS[options.model], *[FeedbackParameters] * options.expand]
 
 
 def _context_defaults(filters: Filters) -> ContextParameters:

@@ -42,14 +42,22 @@ def search(request: Request) -> Response:
     if not asked.q.strip():
         raise UsageError("the query is empty")
     fields = asked.chosen_fields()
-    index = index_for(request, options.get("doc"))
+    index = index_for(request, *options.get("doc", ()))
     hits = index.search(asked.q, asked.k, **options)
     rows = [dict(zip(fields, row, strict=True)) for row in zip(*hits.columns(*fields), strict=True)]
     if asked.explain:
         for row, hit in zip(rows, hits, strict=True):
             row["explain"] = [part._asdict() for part in hit.explain()]
     suggestion = hits.suggestion if asked.suggest else None
-    return Json({"hits": rows, "expansion": hits.expansion, "suggestion": suggestion, "notes": hits.notes})
+    return Json(
+        {
+            "hits": rows,
+            "expansion": hits.expansion,
+            "suggestion": suggestion,
+            "notes": hits.notes,
+            "reading": hits.reading,
+        }
+    )
 
 
 @router.get("/complete", response_model=schemas.Completions)

@@ -26,9 +26,10 @@ class LiveIndex:
         return self._index
 
 
-def index_for(request: Request, doc: str | None = None) -> Index:
-    """The one snapshot that answers a request. It must hold `doc`."""
+def index_for(request: Request, *docs: str) -> Index:
+    """The one snapshot that answers a request. It must hold these documents."""
     index: Index = request.app.state.index.current()
-    if doc is not None and doc not in index:
-        raise HTTPException(404, f"the index has no document {doc!r}")
+    for doc in docs:
+        if doc not in index:
+            raise HTTPException(404, f"the index has no document {doc!r}")
     return index

@@ -14,7 +14,7 @@ from xmlsift.retriever.results.hits import Hit
 from xmlsift.text.outline import title_of
 from xmlsift.web.about import keywords_of
 from xmlsift.web.live import index_for
-from xmlsift.web.parameters import MAX_PAGE_K, PAGE_K, Reading, Results
+from xmlsift.web.parameters import MAX_PAGE_K, PAGE_K, Reading, Results, sent_with
 from xmlsift.web.reading import SHADES, SHOWN, Reader, marked
 
 PER_DOC = 3
@@ -30,7 +30,7 @@ router = APIRouter(include_in_schema=False)
 
 def _url(page: str, *kept: dict[str, Any], **changed: Any) -> str:
     values = {name: value for part in (*kept, changed) for name, value in part.items()}
-    query = urlencode({name: value for name, value in values.items() if value is not None}, errors="replace")
+    query = urlencode({name: value for name, value in values.items() if value is not None}, True, errors="replace")
     return f"{page}?{query}" if query else page
 
 
@@ -55,7 +55,7 @@ _templates.tests["yes"] = lambda value: str(value).lower() in ("1", "on", "t", "
 
 def render(template: str, request: Request, status: int = 200, **values: Any) -> HTMLResponse:
     """Templates get the URL's parameters as `here`, and those that follow a reader about as `search`."""
-    here = {name: value for name, value in request.query_params.items() if value}
+    here = sent_with(request)
     search = {name: value for name, value in here.items() if name not in _POSITION}
     page = _templates.get_template(template).render(here=here, search=search, **values)
     return HTMLResponse(page.translate(_CONTROLS).encode(errors="backslashreplace"), status)
@@ -64,11 +64,11 @@ def render(template: str, request: Request, status: int = 200, **values: Any) ->
 @router.get("/")
 def results(request: Request) -> HTMLResponse:
     asked, options = Results.read(request)
-    index = index_for(request, options.get("doc"))
+    index = index_for(request, *options.get("doc", ()))
     if not asked.q.strip():
         return render("home.html", request, info=index.info())
     # Or one long document could fill the page.
-    per_doc = None if "doc" in options or len(index) == 1 else PER_DOC
+    per_doc = None if len(options.get("doc", ())) == 1 or len(index) == 1 else PER_DOC
     hits = index.search(asked.q, asked.k, **{"per_doc": per_doc} | options)
     groups: dict[str, list[Hit]] = defaultdict(list)
     for hit in hits:

@@ -8,12 +8,23 @@ from starlette.requests import Request
 
 from xmlsift.errors import UsageError
 from xmlsift.index import DEFAULT_K
+from xmlsift.options import given_as
 from xmlsift.retriever.options import OPTIONS, PARAMETERS
 from xmlsift.retriever.results.hits import ALL_FIELDS, FIELDS
 
 MAX_K = 1500
 MAX_PAGE_K = 200
 PAGE_K = 20
+_REPEATABLE = {name for name, option in OPTIONS.items() if given_as(option) != option.type}
+
+
+def sent_with(request: Request) -> dict[str, Any]:
+    """A blank value counts as none, because that is how forms send it."""
+    sent: dict[str, Any] = {}
+    for name, value in request.query_params.multi_items():
+        if value:
+            sent[name] = [*sent.get(name, ()), value] if name in _REPEATABLE else value
+    return sent
 
 
 class Parameters(BaseModel):
@@ -26,8 +37,7 @@ class Parameters(BaseModel):
 
     @classmethod
     def read(cls, request: Request) -> tuple[Self, dict[str, Any]]:
-        """A blank value counts as none, because that is how forms send it."""
-        sent = {name: value for name, value in request.query_params.multi_items() if value}
+        sent = sent_with(request)
         try:
             parsed: Self = _with_ranking(cls).model_validate(sent)
         except ValidationError as error:
@@ -86,5 +96,5 @@ def _with_ranking(own: type[Parameters]) -> Any:
     options: dict[str, Any] = {}
     for name, option in OPTIONS.items():
         default = None if name in PARAMETERS else option.default  # a parameter's depends on the model and the unit
-        options[name] = (option.type, Field(default, description=option.metadata["help"]))
+        options[name] = (given_as(option), Field(default, description=option.metadata["help"]))
     return create_model(own.__name__, __base__=own, **options)

@@ -37,6 +37,7 @@ class Hits(BaseModel):
     expansion: list[tuple[str, float]] = Field(description="The terms that `expand` added, with weights.")
     suggestion: str | None = Field(description="With `suggest`: the query, its spelling corrected.")
     notes: list[str] = Field(description="About tags that the query names and the index lacks.")
+    reading: str | None = Field(description="How a query with operators was read.")
 
 
 class Completions(BaseModel):

@@ -33,17 +33,21 @@ class Candidates:
         default_unit: Unit,
         condition: Condition | None,
         paths: NexiPaths | None,
+        where: Condition | None = None,
     ) -> None:
-        self._searchable, self._filters, self._condition, self._paths = searchable, filters, condition, paths
-        self.unit = filters.unit or (Unit.ELEMENT if filters.tag else default_unit)
-        self.tags = tuple(tag.strip().rpartition(":")[2] for tag in filters.tag.split(",")) if filters.tag else ()
+        self._searchable, self._filters, self._paths = searchable, filters, paths
+        self._conditions = [each for each in (condition, where) if each is not None]
+        self.tags = tuple(
+            tag.strip().rpartition(":")[2] for tags in filters.tag or () for tag in tags.split(",") if tag
+        )
+        self.unit = filters.unit or (Unit.ELEMENT if self.tags else default_unit)
         if self.tags and searchable.snapshot.documents and not any(tag in searchable.tags for tag in self.tags):
             raise UsageError(searchable.tags.missing(self.tags[0]))
-        if paths and (filters.tag or filters.unit not in (None, Unit.ELEMENT)):
+        if paths and (self.tags or filters.unit not in (None, Unit.ELEMENT)):
             raise UsageError("a NEXI query names its own elements, so it takes no --tag or --unit")
         self.kind = Kind.TAGGED if paths or (self.tags and self.unit is Unit.ELEMENT) else _KINDS[self.unit]
         # Whether any matching article would do as a hit, whole.
-        self.takes_articles = self.kind is Kind.UNIT and condition is None and not filters.max_chars
+        self.takes_articles = self.kind is Kind.UNIT and not self._conditions and not filters.max_chars
 
         snapshot = searchable.snapshot
         self.allowed: Mask | None = None
@@ -54,10 +58,14 @@ class Candidates:
         # Whether a document, or a span, may be a hit without any of the query's terms.
         self.unmatched_docs = self.allowed is None and (paths is not None or condition is not None)
         self.unmatched_spans = bool(paths) or self.unmatched_docs
-        if filters.file:
+        # Whether any document with one of the terms has a candidate with one.
+        self.covers_text = not (self._conditions or paths or self.tags or filters.max_chars)
+        if where is not None and (docs := possible_docs(where, snapshot.collection.count)) is not None:
+            self._allow_only(docs)
+        if filters.file is not None:
             self._allow_only(searchable.docs_in_files(filters.file))
         if filters.doc is not None:
-            self._allow_only(np.arange(snapshot.collection.count) == searchable.snapshot.number_of(filters.doc))
+            self._allow_only(np.isin(np.arange(snapshot.collection.count), list(map(snapshot.number_of, filters.doc))))
 
     def _allow_only(self, docs: Mask) -> None:
         self.allowed = docs if self.allowed is None else self.allowed & docs
@@ -65,8 +73,8 @@ class Candidates:
     def within(self, docs: Ints) -> Spans:
         """Document by document."""
         spans = self._paths.spans(docs) if self._paths else self._units(docs)
-        if self._condition is not None:
-            spans = spans[satisfied(self._condition, spans, np.sort(docs))]
+        for condition in self._conditions:
+            spans = spans[satisfied(condition, spans, np.sort(docs))]
         return spans
 
     def _units(self, docs: Ints) -> Spans:

@@ -5,10 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from xmlsift.retriever.match.spans import SortedSpans
+from xmlsift.documents import roles
+from xmlsift.retriever.match.kernels.zones import blocks_in_zone
+from xmlsift.retriever.match.spans import SortedSpans, Spans
+from xmlsift.store.segment import Ints
 from xmlsift.store.snapshot import Snapshot
 
 _TAGS_KEPT = 128
+ROLE_ZONES = {"title": roles.TITLE_ZONE, "heading": roles.HEADING_ZONE}
 
 
 class TagIndex:
@@ -42,6 +46,14 @@ class TagIndex:
                 self._loaded = {}
             found = self._loaded[names] = self._load(names)
         return found
+
+    def scopes(self, name: str, docs: Ints) -> Spans:
+        """What `name:` means in these ascending documents: the elements with that tag, or with that role."""
+        spans = self.elements(name).within(docs)
+        if (zone := ROLE_ZONES.get(name.lower())) is None:
+            return spans
+        spans = np.concatenate([spans, blocks_in_zone(self._snapshot.collection, np.asarray(docs, np.int64), zone)])
+        return spans[spans[:, 0].argsort(kind="stable")]
 
     def _load(self, names: tuple[str, ...]) -> SortedSpans:
         snapshot, parts = self._snapshot, [np.empty((0, 3), np.int64)]

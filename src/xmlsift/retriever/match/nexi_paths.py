@@ -1,7 +1,5 @@
 """Finds the elements that a NEXI query names, with its paths and filters taken strictly."""
 
-import operator
-import re
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -9,19 +7,15 @@ import numpy as np
 
 from xmlsift.documents.document import Document
 from xmlsift.documents.limits import MAX_DEPTH
-from xmlsift.languages import ENGLISH
 from xmlsift.retriever.match.conditions import Condition, combined, possible_docs, satisfied
 from xmlsift.retriever.match.kernels.searching import count_before
+from xmlsift.retriever.match.nexi_values import accepts, attribute_test
 from xmlsift.retriever.match.searchable import Searchable
 from xmlsift.retriever.match.spans import Mask, Spans, docs_of
-from xmlsift.retriever.query.nexi import About, Comparison, Filter, Junction, NodeTest, Step
-from xmlsift.retriever.query.tree import all_words, words_of
+from xmlsift.retriever.query.nexi import About, Atom, Exists, Filter, Junction, Not, Step
 from xmlsift.store.places import doc_of, position_of
 from xmlsift.store.segment import Ints
-from xmlsift.text.terms import analyzer
 
-_COMPARISONS = {"<": operator.lt, "<=": operator.le, "=": operator.eq, ">=": operator.ge, ">": operator.gt}
-_NUMBER = re.compile(r"\s*[+-]?(?:\d+\.?\d*|\.\d+)\s*")
 _DEPTHS = MAX_DEPTH + 2  # an attribute step lowers a depth by one
 
 
@@ -46,6 +40,18 @@ def _has_descendant(spans: Spans, descendants: Spans) -> Mask:
     return own.searchsorted(stop) > own.searchsorted(first, "right")
 
 
+def _parents(spans: Spans, outer: Spans) -> Ints:
+    """The row of each span's parent among the outer ones, or -1."""
+    starts = np.sort(np.concatenate([outer[:, 0], spans[:, 0]]))
+    # Spans of one depth lie apart, so a parent is the last of its depth to start no later than its child.
+    keys, own = (each[:, 2] * len(starts) + count_before(starts, each[:, 0]) for each in (outer, spans))
+    order = keys.argsort()
+    rows: Ints = np.append(-1, order)[keys[order].searchsorted(own - len(starts), "right")]
+    if not len(outer):
+        return rows
+    return np.where((outer[rows, 2] + 1 == spans[:, 2]) & (outer[rows, 1] >= spans[:, 1]), rows, -1)
+
+
 def element_at(document: Document, start: int, end: int, depth: int) -> int:
     """The element of an analysed document that a span with a depth stands for."""
     elements = document.elements
@@ -60,106 +66,87 @@ def element_at(document: Document, start: int, end: int, depth: int) -> int:
 class NexiPaths:
     def __init__(self, steps: list[Step], conditions: dict[int, Condition], searchable: Searchable) -> None:
         """`conditions` has the resolved terms of each About, by its id()."""
-        *self._above, self._target = steps
-        self._conditions, self._searchable = conditions, searchable
+        self._steps, self._conditions, self._searchable = steps, conditions, searchable
         self._document = lru_cache(4)(lambda doc: searchable.texts.text(doc).document)
 
     def possible_docs(self) -> Mask | None:
         """The documents that have the words that the query needs. None if it needs no word."""
-        count, steps = self._searchable.snapshot.collection.count, (*self._above, self._target)
-        return combined([self._possible(step, step.filter, count) for step in steps if step.filter], needs_all=True)
+        return self._possible_down(self._steps)
 
-    def _possible(self, step: Step, test: Filter, count: int) -> Mask | None:
+    def _possible_down(self, steps: list[Step]) -> Mask | None:
+        tests = [step.filter for step in steps if step.filter and not step.attribute]
+        return combined(list(map(self._possible, tests)), needs_all=True)
+
+    def _possible(self, test: Filter) -> Mask | None:
         if isinstance(test, Junction):
-            return combined([self._possible(step, inner, count) for inner in test.filters], test.needs_all)
-        is_text = isinstance(test, About) and not (step.names, *test.path)[-1][0].startswith("@")
-        return possible_docs(self._conditions[id(test)], count) if is_text else None
+            return combined(list(map(self._possible, test.filters)), test.needs_all)
+        if isinstance(test, Not):
+            return None
+        masks = [self._possible_down(test.path)]
+        if isinstance(test, About) and not (test.path and test.path[-1].attribute):
+            masks.append(possible_docs(self._conditions[id(test)], self._searchable.snapshot.collection.count))
+        return combined(masks, needs_all=True)
 
     def spans(self, docs: Ints) -> Spans:
-        ancestors = None
-        for step in (*self._above, self._target):
-            is_attribute = step.names[0].startswith("@")
-            found = self._elements(
-                ("*",) if is_attribute else step.names, docs, is_outer=ancestors is None or step is self._target
-            )
-            if ancestors is not None:
-                found = found[_has_ancestor(found, ancestors + np.array([0, 0, -is_attribute]))]
-            if is_attribute:
-                found = found[self._attribute_step(found, step)]
-            elif step.filter:
-                found = found[self._passes(step.filter, found)]
-            ancestors, docs = found, docs_of(found)
+        """An attribute is returned as the element that bears it."""
+        found = None
+        for step in self._steps:
+            found = self._bearers(found, step, docs) if step.attribute else self._chosen(found, step, docs)
+            docs = docs_of(found)
+        assert found is not None
         return found
 
-    def _elements(self, names: NodeTest, docs: Ints, is_outer: bool = False) -> Spans:
-        """At either end of the main path, `*` means the elements that are fit to return, and the root."""
-        if names == ("*",) and is_outer and not self._target.names[0].startswith("@"):
-            return self._searchable.snapshot.units.spans(docs, by_depth=True)
-        return self._searchable.tags.elements(*names).within(docs)
+    def _chosen(self, outer: Spans | None, step: Step, docs: Ints) -> Spans:
+        """The elements of a step, below some others or below the document itself."""
+        if self._is_any_unit(step):
+            found = self._searchable.snapshot.units.spans(docs, by_depth=True)
+        else:
+            found = self._searchable.tags.elements(*step.names).within(docs)
+        if outer is not None:
+            found = found[_parents(found, outer) >= 0 if step.is_child else _has_ancestor(found, outer)]
+        elif step.is_child:
+            found = found[found[:, 2] == 0]
+        return found[self._passes(step.filter, found)] if step.filter else found
+
+    def _is_any_unit(self, step: Step) -> bool:
+        """At the end of a path of descendants, `*` means the elements that are fit to return, and the root."""
+        is_end = step is self._steps[-1] or (step is self._steps[0] and not step.filter)  # there the root will do
+        return step.names == ("*",) and is_end and not any(each.is_child or each.attribute for each in self._steps)
+
+    def _bearers(self, outer: Spans | None, step: Step, docs: Ints) -> Spans:
+        found = self._searchable.tags.elements("*").within(docs)
+        if outer is not None:
+            found = outer if step.is_child else found[_has_ancestor(found, outer - np.array([0, 0, 1]))]
+        return found[self._read(found, attribute_test(step._replace(is_child=True), None))]
 
     def _passes(self, test: Filter, spans: Spans) -> Mask:
-        if isinstance(test, Junction):
-            # Each filter sees only the undecided spans, and those that must read documents come last.
-            undecided = np.ones(len(spans), bool)
-            for inner in sorted(test.filters, key=lambda inner: not isinstance(inner, About)):
-                undecided[undecided] = self._passes(inner, spans[undecided]) == test.needs_all
-            return undecided if test.needs_all else ~undecided
-        if test.path and test.path[-1][0].startswith("@"):
-            name, accepts = test.path[-1][0][1:], _value_test(test)
-            return self._reaches(spans, test.path[:-1], lambda found: self._read(found, _below(name, accepts)))
-        if isinstance(test, Comparison):
-            accepts = _value_test(test)
-            return self._reaches(
-                spans, test.path, lambda found: self._read(found, lambda doc, at: accepts(doc.text_of(at)))
-            )
-        return self._reaches(
-            spans, test.path, lambda found: satisfied(self._conditions[id(test)], found, docs_of(found))
-        )
+        if isinstance(test, Not):
+            return ~self._passes(test.filter, spans)
+        if not isinstance(test, Junction):
+            return self._reaches(spans, test.path, test)
+        # Each filter sees only the undecided spans, and those that must read documents come last.
+        undecided = np.ones(len(spans), bool)
+        for inner in sorted(test.filters, key=lambda inner: not isinstance(inner, About)):
+            undecided[undecided] = self._passes(inner, spans[undecided]) == test.needs_all
+        return undecided if test.needs_all else ~undecided
 
-    def _reaches(self, spans: Spans, path: list[NodeTest], passes: Callable[[Spans], Mask]) -> Mask:
-        """Which spans have, down this path, an element that passes."""
+    def _reaches(self, spans: Spans, path: list[Step], test: Atom) -> Mask:
+        """Which spans have, down this path, something that passes."""
         if not path:
-            return passes(spans)
-        inner = self._elements(path[0], docs_of(spans))
-        inner = inner[_has_ancestor(inner, spans)]
-        return _has_descendant(spans, inner[self._reaches(inner, path[1:], passes)])
+            if isinstance(test, About):
+                return satisfied(self._conditions[id(test)], spans, docs_of(spans))
+            if isinstance(test, Exists):
+                return np.ones(len(spans), bool)
+            return self._read(spans, lambda document, at: accepts(test, document.text_of(at)))
+        if path[0].attribute:
+            return self._read(spans, attribute_test(path[0], test))
+        inner = self._chosen(spans, path[0], docs_of(spans))
+        inner = inner[self._reaches(inner, path[1:], test)]
+        if path[0].is_child:
+            return np.isin(np.arange(len(spans)), _parents(inner, spans))
+        return _has_descendant(spans, inner)
 
     def _read(self, spans: Spans, passes: Callable[[Document, int], bool]) -> Mask:
         """A test that needs the document itself."""
         documents = ((self._document(doc_of(span[0])), span) for span in spans.tolist())
         return np.array([passes(document, element_at(document, *span)) for document, span in documents], bool)
-
-    def _attribute_step(self, spans: Spans, step: Step) -> Mask:
-        """An attribute is returned as the element that bears it."""
-
-        def accepts(value: str, test: Filter | None) -> bool:
-            if isinstance(test, Junction):
-                return (all if test.needs_all else any)(accepts(value, inner) for inner in test.filters)
-            return test is None or (not test.path and _value_test(test)(value))
-
-        name = step.names[0][1:]
-        return self._read(
-            spans, lambda doc, at: (value := doc.attribute(at, name)) is not None and accepts(value, step.filter)
-        )
-
-
-def _value_test(test: About | Comparison) -> Callable[[str], bool]:
-    if isinstance(test, Comparison):
-        compare = _COMPARISONS[test.operator]
-        return lambda value: bool(_NUMBER.fullmatch(value)) and compare(float(value), test.number)
-    stems = analyzer(ENGLISH).stems
-    wanted = set(stems([word.form for word in all_words(test.terms)]))
-    return lambda value: not wanted.isdisjoint(stems([word.form for word in words_of(value)]))
-
-
-def _below(name: str, accepts: Callable[[str], bool]) -> Callable[[Document, int], bool]:
-    """Tests an attribute of an element and of all its descendants, as `.//@name` does."""
-    written = re.compile(re.escape(name.encode()) + rb"\s*=", re.IGNORECASE)
-
-    def passes(document: Document, element: int) -> bool:
-        row, starts = document.elements[element], document.elements["source_start"]
-        offsets = [found.start() for found in written.finditer(document.xml, row["source_start"], row["source_end"])]
-        values = (document.attribute(at, name) for at in np.unique(starts.searchsorted(offsets) - 1).tolist())
-        return any(accepts(value) for value in values if value is not None)
-
-    return passes

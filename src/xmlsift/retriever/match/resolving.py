@@ -1,6 +1,5 @@
 """Resolves a parsed query against an index: the terms that score, and the condition that a hit must meet."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,12 +8,13 @@ from unicodedata import category
 import numpy as np
 
 from xmlsift.errors import UsageError
-from xmlsift.retriever.match.conditions import Clause, Condition, docs_with
+from xmlsift.retriever.match.conditions import Clause, Condition, possible_docs, satisfied
 from xmlsift.retriever.match.kernels.phrases import Matches, exact_phrase
+from xmlsift.retriever.match.proximity import runs_near, words_near
 from xmlsift.retriever.match.searchable import Searchable
-from xmlsift.retriever.match.spans import all_of, is_covered, occurrences
-from xmlsift.retriever.query.kernels.lookup import Entry
-from xmlsift.retriever.query.tree import Boost, Fuzzy, Group, Loose, Node, Phrase, Prefix, Within, Word, all_words
+from xmlsift.retriever.match.spans import SortedSpans, docs_of, is_covered, occurrences
+from xmlsift.retriever.query.reading import describe
+from xmlsift.retriever.query.tree import Boost, Fuzzy, Group, Loose, Near, Node, Phrase, Prefix, Within, Word, all_words
 from xmlsift.store.kernels.collection import Collection, Postings
 
 MAX_WORDS = 1024
@@ -50,9 +50,19 @@ class TermStyle(NamedTuple):
 
 class _Scope(NamedTuple):
     boost: float = 1.0
-    tags: tuple[str, ...] = ()
+    within: tuple[tuple[str, SortedSpans | None], ...] = ()  # tags, each with those of its elements that will do
     scores: bool = True
     is_optional: bool = True
+
+
+_NO_SCORE = _Scope(scores=False, is_optional=False)
+
+
+def _joins(node: Node) -> bool:
+    """Whether some of its parts must hold together."""
+    if isinstance(node, Group):
+        return bool(node.must or node.must_not) or any(map(_joins, node.should))
+    return isinstance(node, Boost) and _joins(node.node)
 
 
 class Resolver:
@@ -63,6 +73,7 @@ class Resolver:
         self._dictionary, self._searchable, self._style = searchable.dictionary, searchable, style
         self._collection: Collection = searchable.snapshot.collection
         self._rows: dict[object, int] = {}
+        self._meeting: dict[int, SortedSpans] = {}  # by the id of a Within
         self._is_plain = True
         words = all_words(root)
         if len(words) > MAX_WORDS:
@@ -89,13 +100,18 @@ class Resolver:
         if isinstance(node, Boost):
             return self.resolve(node.node, scope._replace(boost=scope.boost * node.factor))
         if isinstance(node, Within):
-            return self.resolve(node.node, scope._replace(tags=(*scope.tags, node.tag)))
+            return self.resolve(node.node, scope._replace(within=(*scope.within, (node.tag, self._elements(node)))))
+        if isinstance(node, Near):
+            self._is_plain = False
+            sides = self._alternatives(node.first), self._alternatives(node.second)
+            return self._add(describe(node), runs_near(self._collection, *sides, node.slop), scope)
         if isinstance(node, Group):
             self._is_plain &= not (node.must or node.must_not)
             required = scope._replace(is_optional=False)
+            must = [child for child in node.must if not self._is_passed_over(child)] or node.must
             return Clause(
                 [self.resolve(child, scope) for child in node.should],
-                [self.resolve(child, required) for child in node.must],
+                [self.resolve(Phrase(child.words) if isinstance(child, Loose) else child, required) for child in must],
                 [self.resolve(child, required._replace(scores=False)) for child in node.must_not],
             )
         if isinstance(node, Prefix):
@@ -110,6 +126,30 @@ class Resolver:
             words = self._loose(Loose(node.words, quoted=True), scope)
             return words if scope.is_optional else self._phrase(node, scope._replace(scores=False))
         return self._phrase(node, scope)
+
+    def _alternatives(self, node: Node) -> list[Postings]:
+        if isinstance(node, Group):
+            return [postings for child in node.should for postings in self._alternatives(child)]
+        found = self.resolve(Phrase(node.words) if isinstance(node, Loose) else node, _NO_SCORE)
+        return [] if isinstance(found, Clause) else [found]
+
+    def _elements(self, node: Within) -> SortedSpans | None:
+        """Those that meet a condition of several parts by themselves. None: any with the tag will do."""
+        if id(node) not in self._meeting:
+            if not _joins(node.node):
+                return None
+            condition = self.resolve(node.node, _NO_SCORE)
+            if (docs := possible_docs(condition, self._collection.count)) is None:
+                return None
+            spans = self._searchable.tags.scopes(node.tag, np.flatnonzero(docs))
+            self._meeting[id(node)] = SortedSpans(spans[satisfied(condition, spans, docs_of(spans))])
+        return self._meeting[id(node)]
+
+    def _is_passed_over(self, node: Node) -> bool:
+        """A stop word that is required only because it stands near an AND or a NOT."""
+        if not isinstance(node, Loose):
+            return False
+        return all(self._entries[word.form].is_stop and not self._is_meant(word) for word in node.words)
 
     def _is_meant(self, word: Word) -> bool:
         """Whether a stop word counts, as in `WHO report`, `vitamin a`, or a query with nothing else."""
@@ -173,7 +213,7 @@ class Resolver:
         if phrase.slop is None:
             postings = exact_phrase(self._collection, [entry.postings for entry in entries])
         else:
-            postings = _near(self._collection, entries, phrase.slop)
+            postings = words_near(self._collection, entries, phrase.slop)
         spaced = "".join(word.form if word.joined else f" {word.form}" for word in phrase.words).strip()
         text = f'"{spaced}"' + ("" if phrase.slop is None else f"~{phrase.slop}")
         parts = tuple(entry.postings for entry in entries if not entry.is_stop)
@@ -182,13 +222,14 @@ class Resolver:
     def _add(
         self, text: str, postings: Postings, scope: _Scope, key: int = 0, parts: tuple[Postings, ...] = ()
     ) -> Postings:
-        for tag in scope.tags:
+        for tag, meeting in scope.within:
             firsts, lasts = occurrences(postings)
-            inside = is_covered(firsts, lasts, self._searchable.tags.elements(tag).within(postings.docs()))
+            outer = meeting.spans if meeting else self._searchable.tags.scopes(tag, postings.docs())
+            inside = is_covered(firsts, lasts, outer)
             text, postings = f"{tag}:{text}", Matches(self._collection, firsts[inside], lasts[inside])
         if scope.scores:
             terms = self.result.terms
-            row = self._rows.setdefault((key or text, scope.tags), len(terms))
+            row = self._rows.setdefault((key or text, scope.within), len(terms))
             if row == len(terms):
                 terms.append(Term(text, postings, key, parts=parts))
             terms[row].weight += scope.boost
@@ -196,18 +237,3 @@ class Resolver:
             if key:
                 self.result.sequence.append(row)
         return postings
-
-
-def _near(collection: Collection, entries: list[Entry], slop: int) -> Matches:
-    """The shortest stretches that hold all the words, in any order, and at most `slop` others."""
-    needed = Counter(entry.key for entry in entries)
-    words = {entry.key: entry.postings for entry in entries}
-    docs = np.flatnonzero(all_of(docs_with(postings, collection.count) for postings in words.values()))
-    places = {key: postings.places(docs) for key, postings in words.items()}
-    lasts = np.sort(np.concatenate(list(places.values())))
-    firsts = lasts
-    for key, own in places.items():
-        padded = np.append(np.full(needed[key], -(1 << 40)), own)
-        firsts = np.minimum(firsts, padded[own.searchsorted(lasts, "right")])
-    is_shortest = (lasts - firsts < len(entries) + slop) & (np.diff(firsts, prepend=-1) != 0)
-    return Matches(collection, firsts[is_shortest], lasts[is_shortest])

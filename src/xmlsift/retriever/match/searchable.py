@@ -27,7 +27,7 @@ class Searchable:
         return Fragments(self.snapshot)
 
 
-def _docs_in_files(catalog: Catalog, pattern: str) -> Mask:
-    """Which documents come from files that match a glob."""
-    chosen = np.array([*(matches(path, [pattern]) for path in catalog.paths.all()), False])
+def _docs_in_files(catalog: Catalog, patterns: tuple[str, ...]) -> Mask:
+    """Which documents come from files that match any of some globs."""
+    chosen = np.array([*(matches(path, patterns) for path in catalog.paths.all()), False])
     return chosen[catalog.doc_files]

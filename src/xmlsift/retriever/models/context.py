@@ -3,16 +3,20 @@
     rsv(text) = (1 - w) x BM25 of the query's words + w x BM25 of its pairs
     score(hit) = context x rsv(its article) + (1 - context) x rsv(hit)
 
-Pairs and elements are looked for in the `depth` articles with the best word RSV. Any other article's best hit
-scores only context x (1 - w) x that word RSV, so no result depends on how many were asked for.
+Pairs and elements are looked for in the `depth` articles with the best word RSV that have a candidate. Any other
+article's best hit scores only context x (1 - w) x that word RSV, so no result depends on how many were asked for.
 """
 
 from functools import lru_cache
 from itertools import pairwise
 from math import expm1, log
 
+import numpy as np
+
+from xmlsift.retriever.match.conditions import Clause, satisfied
 from xmlsift.retriever.match.filters import Unit
 from xmlsift.retriever.match.resolving import TermStyle
+from xmlsift.retriever.match.spans import Spans, docs_of
 from xmlsift.retriever.models.kernels.bm25 import Weights
 from xmlsift.retriever.models.kernels.collector import Collector
 from xmlsift.retriever.models.kernels.span_scorer import Features, ScoreFormula, SpanScorer
@@ -100,14 +104,34 @@ class Context:
         request, candidates, depth = self._request, self._request.candidates, self._request.options.context.depth
         wanted = max(depth, collector.k) if candidates.takes_articles else None
         roots, scores = rank_articles(request, self._idfs, self._article, wanted)
+        spans, depth = self._deep_spans(doc_of(roots[:, 0]), depth)
         self._deep_docs = doc_of(roots[:depth, 0])
-        self._scorer.collect(candidates.within(self._deep_docs), collector, False, candidates.unmatched_spans)
+        self._scorer.collect(spans, collector, False, candidates.unmatched_spans)
         if len(roots) <= depth:
             return
         if candidates.takes_articles:
             return collector.offer_spans(roots[depth:], self._context * scores[depth:])
         for docs in competitive_batches(roots, self._context * scores, depth, collector):
             self._scorer.collect(candidates.within(docs), collector, True, candidates.unmatched_spans)
+
+    def _deep_spans(self, ranked: Ints, depth: int) -> tuple[Spans, int]:
+        """The candidates of the best `depth` articles that have any, and how far down the ranking those reach."""
+        candidates, parts = self._request.candidates, [np.empty((0, 3), np.int64)]
+        if candidates.covers_text:
+            return candidates.within(ranked[:depth]), depth
+        any_term, read = Clause([term.postings for term in self._request.query.terms], [], []), 0
+        while depth and read < len(ranked):
+            docs = ranked[read : read + max(depth, read // 2)]
+            spans = candidates.within(docs)
+            if not (candidates.unmatched_spans or self._request.query.condition):
+                spans = spans[satisfied(any_term, spans, np.sort(docs))]
+            yielding = np.flatnonzero(np.isin(docs, docs_of(spans)))
+            if len(yielding) >= depth and yielding[depth - 1] + 1 < len(docs):
+                docs = docs[: yielding[depth - 1] + 1]
+                spans = spans[np.isin(doc_of(spans[:, 0]), docs)]
+            parts.append(spans)
+            read, depth = read + len(docs), max(0, depth - len(yielding))
+        return np.concatenate(parts), read
 
     def explain(self, span: Ints, score: float) -> list[Contribution]:
         terms = self._request.query.terms

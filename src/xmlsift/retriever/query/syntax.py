@@ -1,19 +1,21 @@
 """The query syntax of Lucene and Whoosh, forgiving: what is not a well-formed operator is just words.
 
-query   = clause*                       joined by OR
-clause  = all ("OR" all)*
-all     = signed ("AND" signed)*
-signed  = ["+" | "-" | "NOT"] [tag ":"] atom ["^" number]
+query   = run ("OR" run)*
+run     = signed (["AND"] signed)*      with an AND, all are required
+signed  = ["NOT"] near                  with a NOT, all the query's other clauses are required
+near    = marked ("NEAR/" number marked)*
+marked  = ["+" | "-"] [tag ":"] atom ["^" number]
 atom    = "(" query ")" | '"' words '"' ["~" number] | word ["*" | "~" [number]]
 """
 
 import re
 from collections.abc import Callable
+from enum import Enum, auto
 from typing import NamedTuple
 
 from xmlsift.errors import UsageError
 from xmlsift.options import Choice
-from xmlsift.retriever.query.tree import Boost, Fuzzy, Group, Loose, Node, Phrase, Prefix, Within, words_of
+from xmlsift.retriever.query.tree import Boost, Fuzzy, Group, Loose, Near, Node, Phrase, Prefix, Within, words_of
 
 
 class Syntax(Choice):
@@ -23,8 +25,8 @@ class Syntax(Choice):
     INEX = "inex"
 
 
-_QUOTES = '"“”„'
-_OPERATOR = re.compile(f"[{_QUOTES}():*~^]|(?:^|\\s)[+-]|AND|OR|NOT")
+_QUOTES = '"“”„«»「」『』'
+_OPERATOR = re.compile(f"[{_QUOTES}():*~^]|(?:^|\\s)[+-]|AND|OR|NOT|NEAR/")
 _TOKEN = re.compile(
     rf"""(?:(?<![^\s(])(?P<sign>[+-])(?=[\w{_QUOTES}(]))? (?:(?P<tag>[^\W\d][\w.-]*+):(?=[\w{_QUOTES}(]))?
     (?: (?P<open>\()
@@ -35,6 +37,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _FUZZY = re.compile(r"(.*\w)~(\d?)")
+_NEAR = re.compile(r"NEAR/(\d{1,6})")
 _DEEPEST = 50
 
 
@@ -53,15 +56,26 @@ def parse_hints(text: str) -> Node:
 
 
 def parse_query(text: str, has_tag: Callable[[str], bool]) -> Node:
-    """`name:word` is two words unless `has_tag(name)`."""
+    """`name:word` is those two words in a row unless `has_tag(name)`."""
     if not _OPERATOR.search(text):
         return Loose(words_of(text))
     return _Parser(text, has_tag).query()
 
 
+class _Sign(Enum):
+    NONE = auto()
+    PLUS = auto()
+    MINUS = auto()
+    NOT = auto()
+
+
 class _Clause(NamedTuple):
-    sign: str
+    sign: _Sign
     node: Node
+
+    @property
+    def is_negative(self) -> bool:
+        return self.sign in (_Sign.MINUS, _Sign.NOT)
 
 
 def _required(node: Node) -> Node:
@@ -72,7 +86,22 @@ def _required(node: Node) -> Node:
 
 
 def _alone(clause: _Clause) -> Node:
-    return Group([], [], [_required(clause.node)]) if clause.sign == "-" else clause.node
+    return Group([], [], [_required(clause.node)]) if clause.is_negative else clause.node
+
+
+def _group(clauses: list[_Clause], needs_all: bool) -> Group:
+    group = Group([], [], [])
+    for clause in clauses:
+        if clause.is_negative:
+            group.must_not.append(_required(clause.node))
+        elif clause.sign is _Sign.PLUS:
+            group.must.append(_required(clause.node))
+        elif needs_all:
+            is_word = isinstance(clause.node, Loose) and len(clause.node.words) == 1
+            group.must.append(clause.node if is_word else _required(clause.node))
+        else:
+            group.should.append(clause.node)
+    return group
 
 
 class _Parser:
@@ -93,55 +122,84 @@ class _Parser:
     def _has_operand(self, ahead: int = 0) -> bool:
         return self._at + ahead < len(self._tokens) and not self._tokens[self._at + ahead]["close"]
 
+    def _coming(self) -> str:
+        """The next token, if it may be an operator: one with something before and after it."""
+        return self._tokens[self._at][0] if self._at and self._has_operand() and self._has_operand(1) else ""
+
     def _take(self, operator: str) -> bool:
-        found = self._has_operand() and self._tokens[self._at][0] == operator and self._has_operand(1)
+        found = self._coming() == operator
         self._at += found
         return found
 
     def query(self) -> Group:
-        group = Group([], [], [])
-        while self._has_operand():
-            sign, node = self._any()
-            if not sign:
-                group.should.append(node)
-            else:
-                (group.must if sign == "+" else group.must_not).append(_required(node))
-        return group
-
-    def _any(self) -> _Clause:
-        clauses = [self._all()]
+        alternatives = [[clause] for clause in self._run()] if self._has_operand() else []
         while self._take("OR"):
-            clauses.append(self._all())
-        return clauses[0] if len(clauses) == 1 else _Clause("", Group(list(map(_alone, clauses)), [], []))
+            first, *others = self._run()
+            alternatives[-1].append(first)
+            alternatives += [[clause] for clause in others]
+        clauses = [
+            _Clause(_Sign.NONE, Group(list(map(_alone, either)), [], [])) if either[1:] else either[0]
+            for either in alternatives
+        ]
+        return _group(clauses, needs_all=any(clause.sign is _Sign.NOT for clause in clauses))
 
-    def _all(self) -> _Clause:
-        clauses = [self._signed()]
-        while self._take("AND"):
-            clauses.append(self._signed())
-        if len(clauses) == 1:
-            return clauses[0]
-        must = [_required(node) for sign, node in clauses if sign != "-"]
-        return _Clause("", Group([], must, [_required(node) for sign, node in clauses if sign == "-"]))
+    def _run(self) -> list[_Clause]:
+        clauses, has_and = [self._signed()], False
+        while self._has_operand() and self._coming() != "OR":
+            if is_joined := self._take("AND"):
+                has_and, clauses[-1] = True, clauses[-1]._replace(node=_required(clauses[-1].node))
+            clause = self._signed()
+            clauses.append(clause._replace(node=_required(clause.node)) if is_joined else clause)
+        return [_Clause(_Sign.NONE, _group(clauses, needs_all=True))] if has_and else clauses
 
     def _signed(self) -> _Clause:
         negations = 0
         while self._take("NOT"):
             negations += 1
+        clause = self._near()
+        if not negations:
+            return clause
+        return _Clause(_Sign.NOT if (negations + clause.is_negative) % 2 else _Sign.PLUS, clause.node)
+
+    def _near(self) -> _Clause:
+        sign, node = self._marked()
+        for _ in range(_DEEPEST):
+            if not (near := _NEAR.fullmatch(self._coming())):
+                return _Clause(sign, node)
+            column, self._at = self._tokens[self._at].start() + 1, self._at + 1
+            other_sign, other = self._marked()
+            if other_sign is not _Sign.NONE or not (_is_text(node) and _is_text(other)):
+                raise UsageError(f"column {column}: each side of NEAR must be a word, a phrase or several joined by OR")
+            node = _near(_required(node), _required(other), int(near[1]))
+        raise UsageError(f"the query has {_DEEPEST} or more NEARs in a row")
+
+    def _marked(self) -> _Clause:
         token = self._tokens[self._at]
         self._at += 1
-        tag = token["tag"] if token["tag"] and self._has_tag(token["tag"]) else None
         if token["open"]:
             node: Node = self.query()
             boost = self._tokens[self._at]["boost"]
             self._at += 1
         else:
             node, boost = _leaf(token), token["boost"]
-        if tag:
-            node = Within(tag, _required(node))
+        if token["tag"] and not self._has_tag(token["tag"]) and isinstance(node, Loose | Phrase):
+            node = Phrase(words_of(token["tag"]) + node.words)
         elif token["tag"]:
-            node = Group([Loose(words_of(token["tag"])), node], [], [])
-        sign = "-" if (negations + (token["sign"] == "-")) % 2 else "+" if negations or token["sign"] else ""
+            node = Within(token["tag"], _required(node))
+        sign = {"+": _Sign.PLUS, "-": _Sign.MINUS}.get(token["sign"], _Sign.NONE)
         return _Clause(sign, Boost(float(boost), node) if boost else node)
+
+
+def _is_text(node: Node) -> bool:
+    """Whether it stands for runs of words, and not for a condition."""
+    if isinstance(node, Group):
+        return bool(node.should) and not (node.must or node.must_not) and all(map(_is_text, node.should))
+    return bool(node.words) if isinstance(node, Loose | Phrase) else not isinstance(node, Within | Boost)
+
+
+def _near(first: Node, second: Node, slop: int) -> Node:
+    words = [word for side in (first, second) if isinstance(side, Phrase) and not side.words[1:] for word in side.words]
+    return Phrase(words, slop) if len(words) == 2 else Near(first, second, slop)
 
 
 def _leaf(token: re.Match[str]) -> Node:

@@ -28,6 +28,14 @@ class Phrase(NamedTuple):
     slop: int | None = None
 
 
+class Near(NamedTuple):
+    """In either order, with up to `slop` words between. A side may be a group of alternatives."""
+
+    first: "Node"
+    second: "Node"
+    slop: int
+
+
 class Prefix(NamedTuple):
     word: Word
 
@@ -55,7 +63,7 @@ class Group(NamedTuple):
     must_not: "list[Node]"
 
 
-Node: TypeAlias = Loose | Phrase | Prefix | Fuzzy | Within | Boost | Group
+Node: TypeAlias = Loose | Phrase | Near | Prefix | Fuzzy | Within | Boost | Group
 
 
 def words_of(text: str) -> list[Word]:
@@ -76,6 +84,8 @@ def all_words(node: Node) -> list[Word]:
         return node.words
     if isinstance(node, Within | Boost):
         return all_words(node.node)
+    if isinstance(node, Near):
+        return all_words(node.first) + all_words(node.second)
     if isinstance(node, Group):
         return [word for children in node for child in children for word in all_words(child)]
     return []

@@ -265,6 +265,11 @@ class Hits(Sequence[Hit]):
         return self.request.suggestion()
 
     @property
+    def reading(self) -> str | None:
+        """How the query was read, in one line, if it has an operator."""
+        return self.request.reading()
+
+    @property
     def notes(self) -> list[str]:
         """Messages about tags that the query names and the index lacks."""
         return self.request.notes()

@@ -133,8 +133,12 @@ class RecordIds:
         """Failing the tags, an attribute or a first child that is named like an id; or else nothing."""
         written, _ = start_tag_attributes(record.xml)
         attributes = record.attributes(0) if written else {}
+        opener = record.name(1).lower() if len(record.elements) > 1 else ""
         for is_attribute, name in self._tags:
-            values = [attributes.get(name, "")] if is_attribute else self.values(record, name)[:1]
+            if is_attribute:
+                values = [attributes.get(name, "")]
+            else:  # mostly the first child, which is quick to try
+                values = [record.text_of(1)] if name == opener else self.values(record, name)[:1]
             # Some vocabularies give every record its own tag's name as an id.
             if values and 0 < len(value := values[0].strip()) <= _LONGEST_ID and value != record.name(0):
                 return value

@@ -1,5 +1,6 @@
 """Documents as sequences of words. The same analysis serves indexing, highlighting and graphs."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from xmlsift.documents import roles
 from xmlsift.documents.document import Document
 from xmlsift.text.kernels.inline_phrases import mark_inline_phrases
 from xmlsift.text.kernels.layout import lay_out
@@ -64,6 +66,17 @@ class Text:
     def line(self, element: int) -> str:
         """An element's text on one line."""
         return " ".join(self.between(*self.stretch_of(element)).split())
+
+    @cached_property
+    def furniture(self) -> list[tuple[int, int]]:
+        """The stretches of credits and navigation, in order."""
+        elements = self.document.elements
+        starts, traits = elements["shown_start"], elements["traits"]
+        rows = np.flatnonzero(traits & roles.FURNITURE)
+        rows = rows[elements["zone"][rows] == roles.MINOR_ZONE]
+        body = sorted(starts[traits & roles.MAIN != 0].tolist())  # an unclosed menu may hold the whole page
+        stretches = sorted(zip(starts[rows].tolist(), elements["shown_end"][rows].tolist(), strict=True))
+        return [(start, end) for start, end in stretches if bisect_left(body, start) == bisect_left(body, end)]
 
     @cached_property
     def sources(self) -> NDArray[np.int32]:

@@ -126,17 +126,12 @@ def passage_stretch(text: Text, first_word: int, stop_word: int) -> Stretch:
 
 def without_furniture(excerpt: Excerpt, matches: list[NDArray[Any]]) -> Excerpt:
     """Credits and navigation stay only if they hold a term that the rest lacks. `matches` has each term's places."""
-    elements = excerpt.text.document.elements
-    rows = elements[(elements["traits"] & roles.FURNITURE != 0) & (elements["zone"] == roles.MINOR_ZONE)]
-    rows = rows[excerpt.holds(rows["shown_start"], rows["shown_end"])]
-    if not len(rows):
-        return excerpt
-    body = elements[elements["traits"] & roles.MAIN != 0]  # an unclosed menu may hold the whole page
+    shown = excerpt.stretches
     furniture = [
-        (start, end)
-        for start, end in sorted(zip(rows["shown_start"].tolist(), rows["shown_end"].tolist(), strict=True))
-        if not ((body["shown_start"] >= start) & (body["shown_start"] < end)).any()
+        each for each in excerpt.text.furniture if any(each[0] < end and start < each[1] for start, end in shown)
     ]
+    if not furniture:
+        return excerpt
     rest = excerpt.without(furniture)
     lacking = [places for places in matches if not rest.holds(places, places + 1).any()]
     wanted = np.concatenate([np.empty(0, np.int32), *lacking])

@@ -16,7 +16,7 @@ import numpy as np
 from xmlsift.retriever.match.conditions import Clause, satisfied
 from xmlsift.retriever.match.filters import Unit
 from xmlsift.retriever.match.resolving import TermStyle
-from xmlsift.retriever.match.spans import Spans, docs_of
+from xmlsift.retriever.match.spans import Spans
 from xmlsift.retriever.models.kernels.bm25 import Weights
 from xmlsift.retriever.models.kernels.collector import Collector
 from xmlsift.retriever.models.kernels.span_scorer import Features, ScoreFormula, SpanScorer
@@ -28,6 +28,8 @@ from xmlsift.retriever.request import Request
 from xmlsift.store.kernels.collection import Postings
 from xmlsift.store.places import doc_of
 from xmlsift.store.segment import Ints
+
+_SPARE_DOCS = 4  # cheaper to read than another round
 
 
 @lru_cache(64)
@@ -121,14 +123,16 @@ class Context:
             return candidates.within(ranked[:depth]), depth
         any_term, read = Clause([term.postings for term in self._request.query.terms], [], []), 0
         while depth and read < len(ranked):
-            docs = ranked[read : read + max(depth, read // 2)]
+            docs = ranked[read : read + (max(2 * depth + _SPARE_DOCS, read // 2) if read else depth)]
             spans = candidates.within(docs)
             if not (candidates.unmatched_spans or self._request.query.condition):
                 spans = spans[satisfied(any_term, spans, np.sort(docs))]
-            yielding = np.flatnonzero(np.isin(docs, docs_of(spans)))
+            owners = doc_of(spans[:, 0])
+            held = {*owners[:1].tolist(), *owners[1:][owners[1:] != owners[:-1]].tolist()}
+            yielding = [at for at, doc in enumerate(docs.tolist()) if doc in held]
             if len(yielding) >= depth and yielding[depth - 1] + 1 < len(docs):
                 docs = docs[: yielding[depth - 1] + 1]
-                spans = spans[np.isin(doc_of(spans[:, 0]), docs)]
+                spans = spans[(kept := np.sort(docs)).take(kept.searchsorted(owners), mode="clip") == owners]
             parts.append(spans)
             read, depth = read + len(docs), max(0, depth - len(yielding))
         return np.concatenate(parts), read

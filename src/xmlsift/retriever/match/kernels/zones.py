@@ -3,6 +3,7 @@
 import cython as cy
 import numpy as np
 from cython.cimports.constants import marks as word_marks
+from cython.cimports.constants import roles
 from cython.cimports.libc.stdint import int64_t
 from cython.cimports.xmlsift.kernels.buffers import Buffer
 from cython.cimports.xmlsift.store.kernels.collection import Collection
@@ -20,6 +21,8 @@ def blocks_in_zone(collection: Collection, docs: cy.const[int64_t][:], zone: cy.
         for at in range(marks.length):
             mark: cy.int = marks_at(marks, at)
             if mark >> word_marks.ZONE_SHIFT != zone:
+                if span != cy.NULL and zone == roles.TITLE_ZONE:
+                    break  # there is only one
                 span = cy.NULL
                 continue
             if span == cy.NULL or mark & word_marks.BLOCK:

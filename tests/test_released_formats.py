@@ -3,9 +3,11 @@
 import errno
 import pickle
 import shutil
+import time
 from pathlib import Path
 
 import pytest
+from index_material import exit_status, fork, kill
 
 import xmlsift
 from xmlsift.store.snapshot import find_damage
@@ -65,6 +67,22 @@ def test_a_migration_that_fails_leaves_it_as_it_was(tmp_path, monkeypatch):
     with pytest.raises(xmlsift.XmlsiftError, match="Nothing is lost"):
         xmlsift.Index.open(folder)
     assert contents(folder) == contents(FORMAT_1 / "index")
+
+
+def test_a_kill_during_migration_loses_nothing(tmp_path):
+    def migrating(name):
+        folder = shutil.copytree(FORMAT_1 / "index", tmp_path / name)
+        return folder, fork(lambda: xmlsift.Index.open(folder))
+
+    started = time.monotonic()
+    assert exit_status(migrating("whole")[1]) == 0
+    seconds = time.monotonic() - started
+    for step in range(12):
+        folder, pid = migrating(str(step))
+        time.sleep(seconds * step / 12)
+        kill(pid)
+        assert not find_damage(folder)
+        check_contents(xmlsift.Index.open(folder))
 
 
 def test_a_read_only_one_is_migrated_in_the_cache(tmp_path, monkeypatch, caplog):

@@ -130,5 +130,6 @@ def test_the_page_says_how_a_query_was_read_and_keeps_a_repeated_filter(get):
 
 def test_the_reading_view_keeps_code_and_cells(index_of):
     index = index_of({"d": "<html><p>Up to 2<sup>32</sup>.<pre>if a:\n    b</pre><table><tr><td>1<td><td>3</table>"})
-    text = html.fromstring(client_of(index.folder).get("/read?id=d").text).text_content()
-    assert "2^32" in text and "if a:\n    b" in text and "1\t\t3" in text
+    page = html.fromstring(client_of(index.folder).get("/read?id=d").text)
+    lines = [line.text_content() for line in page.xpath("//*[@id='at-0']/../*")]
+    assert lines == ["Up to 2^32.", "if a:", "    b", "1\t\t3"]

@@ -66,3 +66,7 @@ def sources(articles):
 def queries(seed, count=10):
     rng = random.Random(seed)
     return [rng.sample(WORDS, rng.randint(1, 5)) for _ in range(count)]
+
+
+def docs(index, query, **options):
+    return {hit.doc for hit in index.search(query, 10**6, **options)}

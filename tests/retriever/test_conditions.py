@@ -4,12 +4,9 @@ import random
 
 import pytest
 from documents.reading import FILLER, search_program
+from toy_collections import docs
 
 import xmlsift
-
-
-def docs(index, query, **options):
-    return {hit.doc for hit in index.search(query, 10**6, **options)}
 
 
 def test_near_matches_a_slow_scan(index_of):

@@ -2,15 +2,12 @@ import random
 
 import pytest
 import toy_collections as toy
+from toy_collections import docs
 from whoosh import analysis, fields, qparser
 from whoosh.filedb.filestore import RamStorage
 from whoosh.query import And, AndNot, Not
 
 import xmlsift
-
-
-def docs(index, query, **options):
-    return {hit.doc for hit in index.search(query, 10**6, **options)}
 
 
 def generated_query(rng, depth=2):

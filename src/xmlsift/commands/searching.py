@@ -12,6 +12,7 @@ from xmlsift.commands.options import DEFAULT_INDEX, IndexFolder, Json
 from xmlsift.commands.ranking import with_ranking_options
 from xmlsift.errors import EmptiedError, UsageError
 from xmlsift.index import DEFAULT_K, Index
+from xmlsift.paths import cache_folder
 from xmlsift.retriever.results.hits import Hit
 
 _INDENT = "    "
@@ -62,14 +63,10 @@ def _refresh_cache(path: Path) -> tuple[Path, bool]:
     """The index of a path, and whether it has every document."""
     from hashlib import sha256
 
-    import platformdirs
-
     from xmlsift.commands.indexing import build_with_progress
     from xmlsift.indexer.update import remove
 
-    cache = platformdirs.user_cache_path("xmlsift")
-    cache.mkdir(mode=0o700, parents=True, exist_ok=True)
-    folder = cache / sha256(os.fsencode(path.resolve())).hexdigest()[:16]
+    folder = cache_folder() / sha256(os.fsencode(path.resolve())).hexdigest()[:16]
     try:
         return folder, not build_with_progress([path], folder, wait=True).failures
     except EmptiedError as error:  # a cache has nothing to lose

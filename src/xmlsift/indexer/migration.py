@@ -9,13 +9,12 @@ from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
-import platformdirs
 
 from xmlsift.indexer.derive import Deriver
 from xmlsift.indexer.inventory import Inventory
 from xmlsift.indexer.merging import Merger
 from xmlsift.indexer.resources import Resources
-from xmlsift.paths import MANIFEST
+from xmlsift.paths import MANIFEST, cache_folder
 from xmlsift.store.catalog import DELETED, write_catalog
 from xmlsift.store.folder import writing
 from xmlsift.store.manifest import FORMAT, write_manifest
@@ -37,7 +36,7 @@ def brought_up_to_date(old: Snapshot) -> Snapshot:
 
 
 def _cached_copy(snapshot: Snapshot) -> Path:
-    cache = platformdirs.user_cache_path("xmlsift", ensure_exists=True)
+    cache = cache_folder()
     copy = cache / f"migrated-{snapshot.manifest.catalog.name}"
     if not copy.exists():
         _log.warning("%s is read-only, so it is copied to %s", snapshot.folder, copy)

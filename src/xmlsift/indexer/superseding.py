@@ -125,7 +125,9 @@ class Superseder:
         is_old, start = np.zeros(len(ids), bool), 0
         is_old[order[followed]] = True
         for part, records in chosen if len(followed) else ():
-            records[records] = is_old[start : (start := start + int(records.sum()))]
+            stop = start + int(records.sum())
+            records[records] = is_old[start:stop]
+            start = stop
             inventory.drop_documents(part, records)
         for loser, winner in set(zip(rows[order[followed]].tolist(), rows[order[followed + 1]].tolist(), strict=True)):
             self._depend(loser, winner)

@@ -14,7 +14,20 @@ from xmlsift.retriever.match.proximity import runs_near, words_near
 from xmlsift.retriever.match.searchable import Searchable
 from xmlsift.retriever.match.spans import SortedSpans, docs_of, is_covered, occurrences
 from xmlsift.retriever.query.reading import describe
-from xmlsift.retriever.query.tree import Boost, Fuzzy, Group, Loose, Near, Node, Phrase, Prefix, Within, Word, all_words
+from xmlsift.retriever.query.tree import (
+    Boost,
+    Fuzzy,
+    Group,
+    Loose,
+    Near,
+    Node,
+    Phrase,
+    Prefix,
+    Within,
+    Word,
+    all_words,
+    spaced,
+)
 from xmlsift.store.kernels.collection import Collection, Postings
 
 MAX_WORDS = 1024
@@ -214,8 +227,7 @@ class Resolver:
             postings = exact_phrase(self._collection, [entry.postings for entry in entries])
         else:
             postings = words_near(self._collection, entries, phrase.slop)
-        spaced = "".join(word.form if word.joined else f" {word.form}" for word in phrase.words).strip()
-        text = f'"{spaced}"' + ("" if phrase.slop is None else f"~{phrase.slop}")
+        text = f'"{spaced(phrase.words)}"' + ("" if phrase.slop is None else f"~{phrase.slop}")
         parts = tuple(entry.postings for entry in entries if not entry.is_stop)
         return self._add(text, postings, scope, parts=parts)
 

@@ -16,7 +16,7 @@ import numpy as np
 from xmlsift.retriever.match.conditions import Clause, satisfied
 from xmlsift.retriever.match.filters import Unit
 from xmlsift.retriever.match.resolving import TermStyle
-from xmlsift.retriever.match.spans import Spans
+from xmlsift.retriever.match.spans import Spans, docs_of
 from xmlsift.retriever.models.kernels.bm25 import Weights
 from xmlsift.retriever.models.kernels.collector import Collector
 from xmlsift.retriever.models.kernels.span_scorer import Features, ScoreFormula, SpanScorer
@@ -127,12 +127,12 @@ class Context:
             spans = candidates.within(docs)
             if not (candidates.unmatched_spans or self._request.query.condition):
                 spans = spans[satisfied(any_term, spans, np.sort(docs))]
-            owners = doc_of(spans[:, 0])
-            held = {*owners[:1].tolist(), *owners[1:][owners[1:] != owners[:-1]].tolist()}
+            held = set(docs_of(spans).tolist())
             yielding = [at for at, doc in enumerate(docs.tolist()) if doc in held]
             if len(yielding) >= depth and yielding[depth - 1] + 1 < len(docs):
                 docs = docs[: yielding[depth - 1] + 1]
-                spans = spans[(kept := np.sort(docs)).take(kept.searchsorted(owners), mode="clip") == owners]
+                kept, owners = np.sort(docs), doc_of(spans[:, 0])
+                spans = spans[kept.take(kept.searchsorted(owners), mode="clip") == owners]
             parts.append(spans)
             read, depth = read + len(docs), max(0, depth - len(yielding))
         return np.concatenate(parts), read

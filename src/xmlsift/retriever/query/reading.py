@@ -1,6 +1,6 @@
 """A query's tree in one line, so that its writer can see how it was read."""
 
-from xmlsift.retriever.query.tree import Boost, Fuzzy, Group, Loose, Near, Node, Phrase, Prefix, Within, Word
+from xmlsift.retriever.query.tree import Boost, Fuzzy, Group, Loose, Near, Node, Phrase, Prefix, Within, spaced
 
 
 def has_operator(node: Node) -> bool:
@@ -13,9 +13,10 @@ def describe(node: Node) -> str:
     if isinstance(node, Group):
         return _group(node)
     if isinstance(node, Loose):
-        return " OR ".join(_spaced(node.words).split())
+        return " OR ".join(spaced(node.words, as_written=True).split())
     if isinstance(node, Phrase):
-        quoted = f'"{_spaced(node.words)}"' if node.words[1:] else _spaced(node.words)
+        words = spaced(node.words, as_written=True)
+        quoted = f'"{words}"' if node.words[1:] else words
         return quoted if node.slop is None else f"{quoted}~{node.slop}"
     if isinstance(node, Prefix):
         return f"{node.word.written}*"
@@ -27,10 +28,6 @@ def describe(node: Node) -> str:
         return f"{node.tag}:{_operand(node.node)}"
     assert isinstance(node, Boost)
     return f"{_operand(node.node)}^{node.factor:g}"
-
-
-def _spaced(words: list[Word]) -> str:
-    return "".join(word.written if word.joined else f" {word.written}" for word in words).strip()
 
 
 def _operand(node: Node) -> str:

@@ -78,6 +78,11 @@ def words_of(text: str) -> list[Word]:
     return words
 
 
+def spaced(words: list[Word], as_written: bool = False) -> str:
+    """With a space between words, but not between the characters of a run."""
+    return "".join(("" if word.joined else " ") + (word.written if as_written else word.form) for word in words).strip()
+
+
 def all_words(node: Node) -> list[Word]:
     """The words that are looked up as they stand."""
     if isinstance(node, Loose | Phrase):

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
-KERNELS = $(shell find src -path '*/kernels/*' -name '*.p*[yd]' -o -name roles.py -o -name limits.py -o -name marks.py)
+KERNELS = $(shell find src -path '*/kernels/*' -name '*.p*[yd]' -o -name roles.py -o -name limits.py -o -name '*marks.py' -o -name layout.py)
 PIP = $(BIN)/python -m pip install --quiet
 
 .PHONY: demo test test-oldest lint fuzz benchmark dist clean

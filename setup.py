@@ -20,7 +20,9 @@ def share_constants(*modules: str) -> None:
     package.mkdir(parents=True, exist_ok=True)
     declarations = {"__init__": ""}
     for module in modules:
-        numbers = {name: value for name, value in run_path(str(SOURCE / module)).items() if type(value) is int}
+        numbers = {
+            name: value for name, value in run_path(str(SOURCE / "xmlsift" / module)).items() if type(value) is int
+        }
         declarations[Path(module).stem] = "cdef enum:\n" + "".join(f"    {n} = {v}\n" for n, v in numbers.items())
     for name, text in declarations.items():
         file = package / f"{name}.pxd"
@@ -28,7 +30,7 @@ def share_constants(*modules: str) -> None:
             file.write_text(text)
 
 
-share_constants("xmlsift/documents/roles.py", "xmlsift/documents/limits.py", "xmlsift/text/marks.py")
+share_constants("documents/roles.py", "documents/limits.py", "text/marks.py", "text/landmarks.py", "store/layout.py")
 kernels = [
     Extension(".".join(path.relative_to(SOURCE).with_suffix("").parts), [str(path)], extra_compile_args=FLAGS)
     for path in sorted(SOURCE.glob("**/kernels/[!_]*.py"))

@@ -17,7 +17,7 @@ import tantivy
 import xmlsift
 from xmlsift.eval.judgments import read_qrels
 from xmlsift.languages import ENGLISH
-from xmlsift.retriever.query.tree import words_of
+from xmlsift.retriever.query.words import words_of
 from xmlsift.text.terms import analyzer
 from xmlsift.topics.runs import Ranking, Run
 from xmlsift.topics.tasks import shape

@@ -29,7 +29,7 @@ import xmlsift
 from xmlsift import sample
 from xmlsift.indexer.kernels.frequent import frequent_sequences
 from xmlsift.languages import ENGLISH
-from xmlsift.retriever.query.tree import words_of
+from xmlsift.retriever.query.words import words_of
 from xmlsift.text import marks
 from xmlsift.text.outline import title_of
 from xmlsift.text.terms import analyzer

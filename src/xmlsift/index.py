@@ -10,9 +10,9 @@ from xmlsift.options import require_kind, require_range
 from xmlsift.retriever.engine import Engine
 from xmlsift.retriever.match.searchable import Searchable
 from xmlsift.retriever.options import search_options
-from xmlsift.retriever.results.hits import Hits, blames_damage
+from xmlsift.retriever.results.hits import Hits
 from xmlsift.store.manifest import FORMAT, Manifest, read_manifest
-from xmlsift.store.snapshot import Snapshot
+from xmlsift.store.snapshot import OutdatedError, Snapshot
 from xmlsift.text.analysis import Text, Words
 from xmlsift.text.excerpts import element_excerpt
 
@@ -29,21 +29,23 @@ DEFAULT_K = 10
 class Index:
     """A snapshot: it never changes, whatever is written to its folder, and any number of threads may share it."""
 
-    def __init__(self, snapshot: Snapshot, copy_of: Snapshot | None = None) -> None:
-        self.folder, self._manifest = (copy_of or snapshot).folder, (copy_of or snapshot).manifest
+    def __init__(self, snapshot: Snapshot, copy_of: tuple[Path, Manifest] | None = None) -> None:
+        self.folder, self._manifest = copy_of or (snapshot.folder, snapshot.manifest)
         self.snapshot, self._searchable = snapshot, Searchable(snapshot)
         self._engine = Engine(self._searchable)
 
     @classmethod
     def open(cls, folder: "StrPath") -> Self:
         """An index of an older release is migrated first, once."""
-        stored = Snapshot.open(Path(folder).absolute())
-        if not stored.outdated_by:
-            return cls(stored)
+        path = Path(folder).absolute()
+        try:
+            return cls(Snapshot.open_current(path))
+        except OutdatedError as outdated:
+            manifest = outdated.manifest
         from xmlsift.indexer.migration import brought_up_to_date
 
-        migrated = brought_up_to_date(stored)
-        return cls(migrated, None if migrated.folder == stored.folder else stored)
+        migrated = brought_up_to_date(path, manifest)
+        return cls(migrated, None if migrated.folder == path else (path, manifest))
 
     def refreshed(self) -> Self:
         """The index as it is now: this one, unless it has been written to."""
@@ -60,11 +62,9 @@ class Index:
         """The ids of the documents, in order."""
         return map(self.snapshot.doc_id, self.snapshot.catalog.order.tolist())
 
-    @blames_damage
     def __contains__(self, doc: str) -> bool:
         return self.snapshot.find(doc) is not None
 
-    @blames_damage
     def search(self, query: str, k: int = DEFAULT_K, **options: Any) -> Hits:
         """The best k hits. `options` are those in xmlsift.retriever.options.OPTIONS."""
         if type(query) is not str or type(k) is not int or k < 1:  # the usual case is quick to pass
@@ -73,22 +73,18 @@ class Index:
             require_range("k", k, 1)
         return self._engine.search(query, int(k), search_options(**options))
 
-    @blames_damage
     def text(self, doc: str) -> Text:
         """A stored document, analysed."""
         return self._searchable.texts.text(self.snapshot.number_of(doc))
 
-    @blames_damage
     def analysed(self, doc: str) -> tuple[Text, Words]:
         """A stored document and its words, as the functions of xmlsift.graph take them."""
         vocabulary = self._searchable.texts.vocabulary()
         return self._searchable.texts.text(self.snapshot.number_of(doc), vocabulary), vocabulary.words()
 
-    @blames_damage
     def file(self, doc: str) -> str:
         return self.snapshot.file_of(self.snapshot.number_of(doc))
 
-    @blames_damage
     def show(self, doc: str, path: str | None = None, xml: bool = False, markdown: bool = False) -> str:
         """The readable text, the original XML or the Markdown of a document or of one of its elements."""
         from xmlsift.documents.source import original_xml
@@ -96,27 +92,28 @@ class Index:
 
         if xml and markdown:
             raise UsageError("choose XML or Markdown, not both")
+        stored = self.snapshot.text_of(self.snapshot.number_of(doc))
+        if not (path or xml or markdown):
+            return stored.between(0, stored.length)
         text = self.text(doc)
         element = text.document.find(path) if path else 0
         if element is None:
             raise XmlsiftError(f"{doc} has no element at {path}; its root is {text.document.path(0)}")
         if xml:
             return original_xml(text.document, element)
-        excerpt = element_excerpt(text, element)
-        return as_markdown(excerpt) if markdown else excerpt.plain
+        excerpt = element_excerpt(stored, *text.stretch_of(element), text.document.elements["kind"][element])
+        return as_markdown(text, excerpt.stretches) if markdown else excerpt.plain
 
-    @blames_damage
     def locate(self, doc: str, paths: Sequence[str]) -> list[tuple[int, int] | None]:
         """The offset and length of the element at each path, or None where there is none."""
         document = self.text(doc).document
         return [None if (element := document.find(path)) is None else document.extent(element) for path in paths]
 
-    @blames_damage
     def tags(self) -> "list[Tag]":
         """The tags of the index, the commonest first, with the roles that their elements were given."""
         from xmlsift.retriever.tags import tags_of
 
-        return tags_of(self._searchable)
+        return tags_of(self.snapshot)
 
     @cached_property
     def _phrase_book(self) -> "PhraseBook":
@@ -124,7 +121,6 @@ class Index:
 
         return PhraseBook(self._searchable)
 
-    @blames_damage
     def phrases(self, word: str | None = None, n: int = 20, distinct: bool = False) -> "list[Phrase]":
         """The n (0: all) maximal frequent sequences with most support that hold a word, or any.
 
@@ -132,17 +128,14 @@ class Index:
         """
         return self._phrase_book.listing(word, n, distinct)
 
-    @blames_damage
     def phrases_not_in(self, other: "Index", n: int = 20) -> "tuple[int, list[Phrase]]":
         """How many sets of words make a phrase here and none in the other index, and the n with most support."""
         return self._phrase_book.without(other._phrase_book, n)
 
-    @blames_damage
     def complete(self, text: str, n: int = 8) -> list[str]:
         """Ways to finish a query, from the mined phrases."""
         return self._phrase_book.completions(text, n)
 
-    @blames_damage
     def similar(self, doc: str, k: int = 10, **options: Any) -> "list[Neighbour]":
         """The documents whose graphs are nearest to this one's."""
         from xmlsift.retriever.similar import similar

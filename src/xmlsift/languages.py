@@ -22,6 +22,7 @@ _CODES = (
 LANGUAGES = tuple(codes.split()[0] for codes in _CODES)
 UNDETERMINED, ENGLISH = 0, 1
 _NUMBERS = {code: number for number, codes in enumerate(_CODES) for code in codes.split()}
+TURKISH = _NUMBERS["tr"]
 
 _NAMES = (
     "english en, german de, deutsch de, french fr, français fr, spanish es, español es, italian it, dutch nl, "

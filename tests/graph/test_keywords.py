@@ -18,6 +18,7 @@ from xmlsift.graph.keywords.evaluation import evaluate_keyphrases, evaluate_summ
 from xmlsift.graph.keywords.supervised import FEATURES, KeywordModel, node_features, tf_idf, train_keywords
 from xmlsift.graph.keywords.tagging import tagger
 from xmlsift.graph.settings import Centrality, KeywordSettings, Learner
+from xmlsift.store.texts import StoredTexts
 
 # The slides count "toward" as a stop word.
 GILBERT = """<doc><title>Hurricane Gilbert Heads to Dominican Coast</title><p>Hurricane Gilbert swept to the
@@ -26,9 +27,9 @@ winds, heavy rains and high seas. The storm was approaching from the southeast w
 gusting to 92 mph.</p></doc>"""
 
 
-def term_scores(source, method, **options):
+def term_scores(source, method):
     (text,), words = analysed(source, language="la")
-    return {term.form: term.score for term in key_terms(text, words, 0, method, **options)}
+    return {term.form: term.score for term in key_terms(text, words, 0, method)}
 
 
 def phrases(source, count=10, **settings):
@@ -57,9 +58,11 @@ def test_degree_equals_networkx():
         assert {form: score for form, score in term_scores(text, "degree").items() if score} == dict(reference.degree)
 
 
-def test_key_terms_of_a_range_of_words():
-    assert term_scores("a b c d e", "degree", positions=slice(1, 4)) == {"c": 2, "b": 1, "d": 1}
-    assert term_scores("a b", "hub", positions=slice(5, 9)) == {}
+def test_key_terms_of_a_stored_passage(index_of):
+    texts = StoredTexts(index_of({"doc": "<p>a b c d e</p>"}, language="la").snapshot)
+    found = key_terms(*texts.passage(0, 1, 4), 0, "degree")
+    assert {term.form: term.score for term in found} == {"c": 2, "b": 1, "d": 1}
+    assert key_terms(*texts.passage(0, 5, 9), 0, "hub") == []
 
 
 def test_key_terms_import_nothing_heavy():

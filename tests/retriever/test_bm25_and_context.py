@@ -1,14 +1,34 @@
 """BM25 and the context model, against their formulas."""
 
+import random
 from collections import Counter
-from itertools import combinations, pairwise
+from itertools import accumulate, combinations, pairwise
 from math import exp, log
 from types import SimpleNamespace
 
 import pytest
 import toy_collections as toy
 
+import xmlsift
 from xmlsift.retriever.options import search_options
+
+ZIPF_WORDS = [f"word{number}{ending}" for number in range(500) for ending in ("a", "as")]
+
+
+@pytest.fixture(scope="module")
+def large_index(tmp_path_factory):
+    """Several windows of documents, in several segments, some of them deleted."""
+    rng, folder = random.Random(0), tmp_path_factory.mktemp("large") / "index"
+    weights = list(accumulate(1 / rank for rank in range(1, len(ZIPF_WORDS) + 1)))
+
+    def words(most):
+        return " ".join(rng.choices(ZIPF_WORDS, cum_weights=weights, k=rng.randint(1, most)))
+
+    shape = "<doc><title>{}</title><sec><title>{}</title><p>{} <i>{}</i> {}</p></sec></doc>"
+    documents = {str(number): shape.format(*map(words, (2, 2, 60, 2, 5))) for number in range(7000)}
+    xmlsift.build([], folder, documents=documents, workers=1, memory="8M", phrases=False)
+    xmlsift.remove(rng.sample(sorted(documents), 100), folder)
+    return xmlsift.Index.open(folder)
 
 
 def idf(holders, total):
@@ -102,7 +122,7 @@ def test_context_scores_follow_the_documented_formula(index_of, seed):
             for path, blocks in [("/article[1]", each.blocks), *((p.path, [p]) for p in each.paragraphs)]:
                 if score := slow.score(each, blocks):
                     expected[name, path] = score
-        hits = index.search(" ".join(query), 999, overlap=True, inline_weight=0)
+        hits = index.search(" ".join(query), 999, overlap=True, inline_weight=0, heading_match=0)
         assert scores(hits) == pytest.approx(expected, rel=1e-5)
 
 
@@ -130,3 +150,13 @@ def test_references_of_the_best_article_do_not_outrank_the_body_of_another(index
     best = f"<doc><title>Comet</title><p>The comet, the comet {filler}</p>{body}{references}</doc>"
     index = index_of({"best": best, "next": f"<doc><p>One comet {filler}</p>{body}</doc>", "other": "<p>stars</p>"})
     assert [hit.path for hit in index.search("comet", tag="p")] == ["/doc[1]/p[1]"] * 2 + ["/doc[1]/references[1]/p[1]"]
+
+
+@pytest.mark.parametrize("options", [{"model": "bm25"}, {"unit": "article"}, {"unit": "article", "k1": 0.2, "b": 1}])
+def test_skipping_by_bounds_gives_the_best_of_all(large_index, options):
+    rng = random.Random(0)
+    for _ in range(40):
+        query = " ".join(rng.choices(ZIPF_WORDS[:200], k=rng.randint(1, 6)))
+        depth = {} if "model" in options else {"depth": 3}
+        everything = large_index.search(query, 10**6, **options, **depth)
+        assert large_index.search(query, 5, **options, **depth) == everything[:5], query

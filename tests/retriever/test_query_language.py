@@ -98,7 +98,8 @@ def test_ordinary_queries_find_their_document_first(index_of, query, first):
     ("query", "expected"),
     [
         ('"king of the hill"', {"hill"}),
-        ("“kings of the hills”", {"hill"}),
+        ("“kings of the hills”", set()),
+        ("“kings of the hills”~", {"hill"}),
         ('"not guilty"', {"verdict"}),
         ("notting", {"space"}),
         ("universe*", {"space"}),
@@ -121,8 +122,8 @@ def test_ordinary_queries_find_their_document_first(index_of, query, first):
         ("vitamin AND (NOT carrots)", {"vitamin-b", "vitamin-c"}),
         ("hill NEAR/1 left", {"hills"}),
         ("hill NEAR/0 left", set()),
-        ('"holds vitamin" NEAR/0 (carrot* OR loaf)', {"vitamin-a", "vitamin-b"}),
-        ("pleaded:not", {"verdict"}),
+        ('"holds vitamin"~ NEAR/0 (carrot* OR loaf)', {"vitamin-a", "vitamin-b"}),
+        ("pleaded:not", set()),
         ("nosuch:hill", set()),
         ("nosuch:(hill OR king)", set()),
         ("(", set()),
@@ -160,8 +161,8 @@ def test_misspelt_words_and_missing_tags_get_a_suggestion(index_of):
 def test_a_generated_string_is_answered_or_refused_with_its_column(index_of, syntax):
     index, rng = index_of({**LIBRARY, "zh": "<p xml:lang='fr'>été 中文 ไทย</p>"}), random.Random(syntax)
     pieces = [
-        *'"“()+-~*^:./\\ \t\n\0\ud800\u0301\u00ad\ufe70\u0640ßİ中文ไ่2',
-        *["AND", "OR", "NOT", "hill", "the", "title:", "p:", " NEAR/2 ", "~9", "^2", "^0", "//", "été"],
+        *'"“‘’()+-~*?=#<[^:./\\ \t\n\0\ud800\u0301\u00ad\ufe70\u0640ßİ中文ไ่2',
+        *["AND", "OR", "NOT", "hill", "the", "title:", "p:", " NEAR/2 ", "~9", "^2", "^0", "//", "été", "/h.+/"],
         " ",
         " ",
     ]

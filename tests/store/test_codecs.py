@@ -8,11 +8,10 @@ from xmlsift.documents.settings import ReadSettings
 from xmlsift.errors import DamagedIndexError
 from xmlsift.store.columns import Blocks, BlockWriter, offsets_of, string_arrays
 from xmlsift.store.files import ArrayFile, Compressed, write_file
-from xmlsift.store.kernels.bits import Table, pack_table
-from xmlsift.store.kernels.inversion import invert
 from xmlsift.store.kernels.lists import read_lists, write_lists
-from xmlsift.store.kernels.postings import SegmentReader
+from xmlsift.store.kernels.pages import region_of
 from xmlsift.store.kernels.strings import Strings
+from xmlsift.store.kernels.tables import Table, pack_table
 from xmlsift.text.analysis import Vocabulary
 
 seeds = pytest.mark.parametrize("seed", range(20))
@@ -23,14 +22,14 @@ def stored(folder, arrays):
 
 
 def table_of(rows):
-    return np.frombuffer(pack_table(rows), np.uint8)
+    return region_of(pack_table(rows))
 
 
 @seeds
 def test_tables_keep_columns_of_any_width(seed):
     rng = np.random.default_rng(seed)
-    widths = rng.choice([0, 1, 7, 8, 31, 32, 33, 56], rng.integers(1, 9))
-    rows = rng.integers(0, 1 << widths, (seed * 7, len(widths)))
+    widths = rng.choice([0, 1, 7, 8, 31, 32, 33, 47], rng.integers(1, 17))
+    rows = rng.integers(0, 1 << widths, (seed * 17, len(widths))) * rng.choice([-1, 1], len(widths))
     table = Table(table_of(rows))
     assert [table.row(row) for row in range(table.count)] == rows.tolist()
     assert [table.column(column).tolist() for column in range(len(widths))] == rows.T.tolist()
@@ -38,7 +37,7 @@ def test_tables_keep_columns_of_any_width(seed):
         table.row(len(rows))
 
 
-@pytest.mark.parametrize("value", [-1, 1 << 56])
+@pytest.mark.parametrize("value", [-(1 << 47), 1 << 47])
 def test_tables_refuse_what_they_cannot_hold(value):
     with pytest.raises(OverflowError):
         pack_table(np.array([[value]]))
@@ -52,36 +51,25 @@ def test_lists_keep_each_owners_values_in_order(seed, differences):
     owners, values = rng.integers(0, 9, seed * 5, np.uint32), rng.choice(edges, seed * 5).astype(np.uint32)
     data, sizes = write_lists(owners, values, 10, differences)
     starts = offsets_of(sizes)
-    found, counts = read_lists(data, starts[:-1], starts[1:], differences)
+    found, counts = read_lists(region_of(data), starts[:-1], starts[1:], differences)
     assert found.tolist() == values[np.argsort(owners, kind="stable")].tolist()
     assert counts.tolist() == np.bincount(owners, minlength=10).tolist()
 
 
 def test_a_list_outside_its_data_is_damage():
     with pytest.raises(DamagedIndexError):
-        read_lists(np.zeros(4, np.uint8), np.array([2]), np.array([5]), False)
+        read_lists(region_of(bytes(4)), np.array([2]), np.array([5]), False)
 
 
-@seeds
-def test_postings_turn_back_into_the_sequence_of_terms(seed):
-    rng = np.random.default_rng(seed)
-    lengths = np.append(rng.choice([0, 1, 2, 3, 64, 65, 1000], seed), 1)
-    keys, terms, counts = np.unique(rng.zipf(1.5, lengths.sum()), return_inverse=True, return_counts=True)
-    marks = rng.integers(0, 256, len(terms), np.uint8)
-    starts, bits = offsets_of(lengths, np.uint32), np.ceil(np.log2(lengths.clip(2))).astype(np.uint8)
-    postings, first_bits, frequencies = invert(terms.astype(np.uint32), marks, starts, bits, counts)
-    arrays = {
-        "keys": keys.astype(np.uint64),
-        "terms": table_of(np.column_stack([first_bits, frequencies])),
-        "postings": np.frombuffer(postings, np.uint8),
-        "word_starts": starts,
-        "position_bits": bits,
-        "marks": marks,
-        "aliases": np.empty((2, 0), np.uint64),
-        "unit_starts": starts,
-        "units": table_of(np.zeros((0, 8))),
-    }
-    assert SegmentReader(arrays).forward().tolist() == terms.tolist()
+def test_only_the_pages_that_are_read_are_verified(tmp_path):
+    ref = write_file(tmp_path, "segment", {"data": bytes(20_000)}, {})
+    with open(tmp_path / ref.name, "r+b") as file:
+        file.seek(9_000)
+        file.write(b"x")
+    region = ArrayFile(tmp_path, ref).region("data")
+    assert not region.read(0, 8192).any() and not region.read(12_288, 20_000).any()
+    with pytest.raises(DamagedIndexError, match="checksum"):
+        region.read(8191, 8193)
 
 
 @pytest.mark.parametrize("wrap", [np.asarray, Compressed])
@@ -116,9 +104,9 @@ def test_blocks_give_back_each_piece_in_any_order(tmp_path, seed):
     assert [blocks.read(starts[at], starts[at + 1]) for at in order] == [pieces[at] for at in order]
 
 
-def test_a_table_refuses_a_ninth_column():
-    with pytest.raises(ValueError, match="8 columns"):
-        pack_table(np.ones((2, 9), np.int64))
+def test_a_table_refuses_a_seventeenth_column():
+    with pytest.raises(ValueError, match="16 columns"):
+        pack_table(np.ones((2, 17), np.int64))
 
 
 def test_a_view_of_a_buffer_outlives_its_growth():

@@ -1,4 +1,4 @@
-"""`search check` reports a flipped byte or a truncated file, and a query gives hits or DamagedIndexError."""
+"""`search check` reports a flipped byte or a truncated file, and a query gives the right hits or DamagedIndexError."""
 
 import os
 import random
@@ -15,10 +15,12 @@ from xmlsift.store.manifest import MANIFEST, read_manifest
 from xmlsift.store.snapshot import find_damage
 
 FLIPS_AN_ARRAY = int(os.environ.get("XMLSIFT_FLIPS", 2))
+RANDOM_FLIPS = 20 * FLIPS_AN_ARRAY
 SEARCHES = [
     *(("zak vak jub", {"model": model}) for model in MODELS),
     ('"zak vak" "jak gak"~3 -jub', {}),
     ("za* vok~ title:zak zakk", {"model": "bm25", "tag": "p,a"}),
+    ('="zak vak" /v.k/ "the za?k"~', {}),
     ("zak gok", {"unit": "passage", "max_chars": 200, "per_doc": 1}),
     ("zak gok", {"unit": "fragment", "file": "d*", "expand": True}),
     ("//article[about(.//title, zak)]//sec[about(., vak)]", {}),
@@ -80,15 +82,23 @@ def replace(path, data):
     path.write_bytes(data)
 
 
-def other_errors(action):
+def other_errors(action, expected=None):
     try:
-        action()
+        if expected not in (action(), None):
+            return ["another answer"]
     except DamagedIndexError:
         pass
     except Exception as error:
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if "xmlsift" in frame.filename]
         return [f"{error!r:.60} in {' > '.join(frame.name for frame in frames)}"]
     return []
+
+
+def wrong_answers(index, answers):
+    pairs = zip(READINGS, answers, strict=True)
+    return [
+        error for read, answer in pairs for error in other_errors(lambda read=read: read(Index.open(index)), answer)
+    ]
 
 
 def in_child(index, kind, log, errors_of):
@@ -110,10 +120,24 @@ def in_child(index, kind, log, errors_of):
 def test_damage_is_found_by_check_and_never_crashes_a_query(index, tmp_path, kind):
     def errors_of(name):
         assert [name in problem for problem in find_damage(index)] == [True]
-        return [error for read in READINGS for error in other_errors(lambda read=read: read(Index.open(index)))]
+        return wrong_answers(index, answers)
 
-    assert all(read(Index.open(index)) for read in READINGS)
+    answers = [read(Index.open(index)) for read in READINGS]
+    assert all(answers)
     assert in_child(index, kind, tmp_path / "log", errors_of) == (0, "")
+
+
+def test_no_flipped_bit_gives_another_answer(tmp_path):
+    """Here the files have many pages, so that most flips are in one that a query does not read."""
+    index, rng = tmp_path / "index", random.Random(0)
+    build(write_articles(tmp_path / "docs", 1500), index, memory="4M", workers=1)
+    answers, refs = [read(Index.open(index)) for read in READINGS], read_manifest(index).files()
+    for ref in rng.choices(refs, [ref.size for ref in refs], k=RANDOM_FLIPS):
+        path, at = index / ref.name, rng.randrange(ref.size)
+        good = path.read_bytes()
+        replace(path, good[:at] + bytes([good[at] ^ 1 << rng.randrange(8)]) + good[at + 1 :])
+        assert wrong_answers(index, answers) == [], (ref.name, at)
+        replace(path, good)
 
 
 @pytest.mark.parametrize("kind", ["segment", "phrases", "catalog"])

@@ -80,7 +80,9 @@ def test_every_listed_language_has_an_analyser(code):
         ("el", ["δρόμος", "ΔΡΟΜΟΣ", "δρομος"]),
         ("ru", ["Ёлка", "елка", "ЁЛКА"]),
         ("tr", ["İstanbul", "istanbul", "ISTANBUL"]),
-        ("vi", ["Việt", "viet", unicodedata.normalize("NFD", "Việt")]),
+        ("tr", ["ışık", "IŞIK", "isik"]),
+        ("hi", ["ज़मीन", "जमीन", "\u095bमीन"]),
+        ("vi", ["Việt", "VIỆT", unicodedata.normalize("NFD", "Việt")]),
         ("ar", ["كِتَاب", "كتاب", "كتـــاب"]),
         ("he", ["שָׁלוֹם", "שלום"]),
         ("ja", ["ガラス", "ｶﾞﾗｽ", unicodedata.normalize("NFD", "ガラス")]),
@@ -91,7 +93,7 @@ def test_spellings_of_one_word_match_each_other(tmp_path, language, spellings):
     documents = {str(number): f'<p xml:lang="{language}">- {word} -</p>' for number, word in enumerate(spellings)}
     index = index_of(tmp_path, documents)
     for query in spellings:
-        hits = index.search(f'"{query}"')
+        hits = index.search(f'"{query}"~')
         assert {hit.doc: marked(hit) for hit in hits} == {doc: [spellings[int(doc)]] for doc in documents}
 
 

@@ -30,6 +30,13 @@ def start_tag_attributes(xml: bytes, start: int = 0) -> tuple[dict[str, str], in
     return attributes, name_end
 
 
+def unescaped_attributes(written: dict[str, str]) -> dict[str, str]:
+    """By local name, in lower case."""
+    import html
+
+    return {name.rpartition(":")[2].lower(): html.unescape(value) for name, value in reversed(written.items())}
+
+
 def inherit(xml: bytes, attributes: dict[str, str]) -> bytes:
     """The XML with those of the attributes added to its root that the root lacks."""
     if not attributes:
@@ -75,11 +82,7 @@ class Document:
         return str(memoryview(self.characters)[4 * int(row["start"]) : 4 * int(row["end"])], "utf-32-le", "replace")
 
     def attributes(self, element: int) -> dict[str, str]:
-        """By local name, in lower case."""
-        import html
-
-        written, _ = start_tag_attributes(self.xml, int(self.elements["source_start"][element]))
-        return {name.rpartition(":")[2].lower(): html.unescape(value) for name, value in reversed(written.items())}
+        return unescaped_attributes(start_tag_attributes(self.xml, int(self.elements["source_start"][element]))[0])
 
     def attribute(self, element: int, name: str) -> str | None:
         return self.attributes(element).get(name.lower())

@@ -7,16 +7,16 @@ import numpy as np
 
 from xmlsift.graph.arrays import Flags, Integers, Keys, best_rows, combine, first_places, paired
 from xmlsift.text import marks
-from xmlsift.text.analysis import Text, Words
+from xmlsift.text.analysis import Tokenized, Words
 from xmlsift.text.terms import is_stop
 
 
 class Batch:
-    """Columns with a row a word. `positions` keeps only that range of each text's words."""
+    """Columns with a row a word."""
 
-    def __init__(self, texts: Sequence[Text], words: Words, positions: slice = slice(None)) -> None:
+    def __init__(self, texts: Sequence[Tokenized], words: Words) -> None:
         self.texts, self.words = texts, words
-        tables = [np.frombuffer(text.token_rows, np.int32).reshape(-1, 4)[positions] for text in texts]
+        tables = [np.frombuffer(text.token_rows, np.int32).reshape(-1, 4) for text in texts]
         self.word, self.start, self.end, self.marks = np.concatenate(tables).T.copy()
         self.lengths = np.array([len(table) for table in tables])
         self.firsts = np.cumsum(self.lengths) - self.lengths
@@ -76,6 +76,9 @@ class Nodes:
         wanted[nodes] = True
         uses = np.flatnonzero(wanted[self.of_word])
         node, word = self.of_word[uses], self.batch.word[self.positions[uses]]
+        numbers, rows = np.unique(word, return_inverse=True)
+        alike: dict[str, int] = {}  # spellings that differ in case are counted together
+        word = np.array([alike.setdefault(self.batch.words.forms[at], at) for at in numbers.tolist()], word.dtype)[rows]
         spelling, firsts = number_distinct(paired(node, word))
         best = firsts[best_rows(node[firsts], np.bincount(spelling), 1)]
         return [self.batch.words.forms[at] for at in word[best[np.searchsorted(node[best], nodes)]].tolist()]

@@ -6,7 +6,7 @@ from xmlsift.graph.arrays import best_rows
 from xmlsift.graph.batch import Batch, Nodes
 from xmlsift.graph.centrality import centrality
 from xmlsift.graph.settings import Centrality, KeywordSettings
-from xmlsift.text.analysis import Text, Words
+from xmlsift.text.analysis import Tokenized, Words
 
 
 class KeyTerm(NamedTuple):
@@ -16,14 +16,13 @@ class KeyTerm(NamedTuple):
 
 
 def key_terms(
-    text: Text,
+    text: Tokenized,
     words: Words,
     count: int = KeywordSettings.count,
     method: Centrality | str = KeywordSettings.method,
-    positions: slice = slice(None),
 ) -> list[KeyTerm]:
-    """The best `count` terms (0: all) in the graph of the words at these positions."""
-    batch = Batch([text], words, positions)
+    """The best `count` terms (0: all) in the text's graph."""
+    batch = Batch([text], words)
     nodes = Nodes(batch, batch.is_content)
     scores = centrality(nodes, Centrality(method))
     best = best_rows(nodes.document, scores, count)

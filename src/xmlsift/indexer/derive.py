@@ -63,7 +63,7 @@ class Deriver:
 
     def _prepare(self, statistics: Statistics, frequent: Keys | None, ref: FileRef) -> FileRef:
         segment = Segment(self.folder, ref)
-        terms, marks, idf = segment.reader.forward(), segment.marks(), statistics.idf(segment.keys)
+        (terms, marks), idf = segment.sequence(), statistics.idf(segment.keys)
         doubled = word_marks.INLINE if self.mining.duplicate is Duplication.BOTH else 0
         arrays = {"squared_norms": squared_norms(terms, marks, doubled, segment.fragment_positions(), idf)}
         if frequent is not None:

@@ -19,7 +19,7 @@ from xmlsift.text.terms import find_keys, is_stop
 def sequence_to_mine(
     terms: NDArray[np.uint32], marks: NDArray[np.uint8], keys: Keys, frequent: Keys, duplicate: Duplication
 ) -> tuple[NDArray[np.intc], NDArray[np.uint32]]:
-    """A segment's sentences as numbers of `frequent` words, and the position at which each starts."""
+    """A segment's sentences as numbers of `frequent` words, and the number of each sentence."""
     words = find_keys(frequent, keys)
     words[words < 0] = RARE
     words[is_stop(keys)] = STOP_WORD

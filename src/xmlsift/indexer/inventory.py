@@ -13,7 +13,6 @@ from xmlsift.documents.sources.naming import assign_ids
 from xmlsift.indexer.file_states import NeedStates
 from xmlsift.indexer.segments import Written
 from xmlsift.paths import folder_prefix
-from xmlsift.store import format_1
 from xmlsift.store.catalog import DELETED, STALE, FileRow, FileTable, write_catalog
 from xmlsift.store.files import FileRef
 from xmlsift.store.segment import Segment
@@ -51,11 +50,7 @@ class Inventory:
         self.changed_words = 0
         self.is_changed = False
         if snapshot:
-            # A new catalog would give the damage of the old one a good checksum.
-            snapshot.catalog.file.verify()
-            self.files = (
-                format_1.file_table(snapshot.catalog) if snapshot.manifest.format == 1 else snapshot.catalog.files()
-            )
+            self.files = snapshot.catalog.files()
             for segment, base, derived in zip(
                 snapshot.segments, snapshot.bases, snapshot.manifest.derived, strict=True
             ):

@@ -16,12 +16,15 @@ from xmlsift.indexer.segments import WORD_COST, Written, write_segments
 from xmlsift.settings import IndexSettings
 from xmlsift.store.catalog import DELETED
 from xmlsift.store.files import FileRef
+from xmlsift.store.format_1 import OldSegment
 from xmlsift.store.segment import Segment
 from xmlsift.workers import Workers
 
 # This many segments of about one size become one, so a document is rewritten a logarithmic number of times.
 _FAN_IN = 4
 _SMALLEST_TIER = 1 << 14  # words
+
+Source = tuple[FileRef, NDArray[np.int32]]  # a segment, and the file of each of its documents
 
 
 @dataclass(frozen=True)
@@ -37,9 +40,6 @@ class Merger:
         groups += [
             [part] for part in outdated if part in inventory.parts and not any(part in group for group in groups)
         ]
-        self.rewrite(inventory, groups, workers)
-
-    def rewrite(self, inventory: Inventory, groups: list[list[Part]], workers: Workers) -> None:
         tasks = [[(part.segment.file.ref, part.doc_files) for part in group] for group in groups]
         for group, written in zip(groups, workers.map(self._rewrite, tasks), strict=True):
             inventory.replace(group, written)
@@ -52,14 +52,19 @@ class Merger:
                 tiers[(part.words // _SMALLEST_TIER).bit_length() // 2].append(part)
         return [tier for tier in tiers.values() if len(tier) >= _FAN_IN]
 
-    def _rewrite(self, sources: list[tuple[FileRef, NDArray[np.int32]]]) -> Written:
-        parser = Parser(self.settings.reading)
+    def _rewrite(self, sources: list[Source]) -> Written:
+        return rewritten(self.folder, self.settings, self.budget, Segment, sources)
 
-        def documents() -> Iterator[tuple[int, Origin, Document]]:
-            for ref, doc_files in sources:
-                segment = Segment(self.folder, ref)
-                segment.file.verify()
-                for doc in np.flatnonzero(doc_files != DELETED).tolist():
-                    yield int(doc_files[doc]), segment.origin(doc), parser.parse(*segment.xml(doc))
 
-        return write_segments(self.folder, documents(), self.settings.layout, self.budget)
+def rewritten(
+    folder: Path, settings: IndexSettings, budget: int, reader: type[Segment | OldSegment], sources: list[Source]
+) -> Written:
+    parser = Parser(settings.reading)
+
+    def documents() -> Iterator[tuple[int, Origin, Document]]:
+        for ref, doc_files in sources:
+            segment = reader(folder, ref)
+            for doc in np.flatnonzero(doc_files != DELETED).tolist():
+                yield int(doc_files[doc]), segment.origin(doc), parser.parse(*segment.xml(doc))
+
+    return write_segments(folder, documents(), settings.layout, budget)

@@ -6,71 +6,84 @@ import shutil
 import tempfile
 from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
+from xmlsift.errors import DamagedIndexError
 from xmlsift.indexer.derive import Deriver
-from xmlsift.indexer.inventory import Inventory
-from xmlsift.indexer.merging import Merger
+from xmlsift.indexer.merging import rewritten
 from xmlsift.indexer.resources import Resources
 from xmlsift.paths import MANIFEST, cache_folder
-from xmlsift.store.catalog import DELETED, write_catalog
+from xmlsift.settings import IndexSettings
+from xmlsift.store.catalog import DELETED, Catalog, write_catalog
 from xmlsift.store.folder import writing
-from xmlsift.store.manifest import FORMAT, write_manifest
-from xmlsift.store.snapshot import Snapshot
+from xmlsift.store.format_1 import OldCatalog, OldSegment
+from xmlsift.store.manifest import FORMAT, Manifest, read_manifest, write_manifest
+from xmlsift.store.segment import Segment
+from xmlsift.store.snapshot import OutdatedError, Snapshot
 from xmlsift.workers import Workers
 
 _log = logging.getLogger("xmlsift")
 
 
-def brought_up_to_date(old: Snapshot) -> Snapshot:
+def brought_up_to_date(folder: Path, manifest: Manifest) -> Snapshot:
     """In its own folder, or in the user's cache if that is read-only."""
-    folder = old.folder if os.access(old.folder, os.W_OK) else _cached_copy(old)
-    if not (snapshot := Snapshot.open(folder)).outdated_by:
-        return snapshot
+    folder = folder if os.access(folder, os.W_OK) else _cached_copy(folder, manifest)
+    with suppress(OutdatedError):
+        return Snapshot.open_current(folder)
     resources = Resources()
     with resources.start() as workers, writing(folder, wait=True), workers:
-        snapshot = Snapshot.open(folder)  # another process may have done it meanwhile
-        return migrate(snapshot, workers, resources) if snapshot.outdated_by else snapshot
+        try:
+            return Snapshot.open_current(folder)  # another process may have done it meanwhile
+        except OutdatedError as outdated:
+            return migrate(folder, outdated.cause, workers, resources)
 
 
-def _cached_copy(snapshot: Snapshot) -> Path:
+def _cached_copy(folder: Path, manifest: Manifest) -> Path:
     cache = cache_folder()
-    copy = cache / f"migrated-{snapshot.manifest.catalog.name}"
+    copy = cache / f"migrated-{manifest.catalog.name}"
     if not copy.exists():
-        _log.warning("%s is read-only, so it is copied to %s", snapshot.folder, copy)
+        _log.warning("%s is read-only, so it is copied to %s", folder, copy)
         with tempfile.TemporaryDirectory(dir=cache) as scratch:
             (draft := Path(scratch, "index")).mkdir(0o700)
-            for name in [MANIFEST, *(ref.name for ref in snapshot.manifest.files())]:
-                shutil.copyfile(snapshot.folder / name, draft / name)
+            for name in [MANIFEST, *(ref.name for ref in manifest.files())]:
+                shutil.copyfile(folder / name, draft / name)
             with suppress(OSError):  # another process came first
                 draft.rename(copy)
     return copy
 
 
-def migrate(old: Snapshot, workers: Workers, resources: Resources) -> Snapshot:
+def migrate(folder: Path, cause: str, workers: Workers, resources: Resources) -> Snapshot:
     """The caller holds the lock. Documents keep their ids, and the old index stands until the last step."""
-    folder, catalog, inventory = old.folder, old.catalog, Inventory(old.folder, old)
-    _log.warning("migrating %s, once: %s", folder, old.outdated_by)
-    budget = resources.segment_budget(workers)
-    inventory.parts = [part for part in inventory.parts if part.documents]
-    Merger(folder, old.settings, budget).rewrite(inventory, [[part] for part in inventory.parts], workers)
-    segments = [part.segment.file.ref for part in inventory.parts]
-    phrases, derived = Deriver(folder, segments, old.settings.mining, budget).afresh(workers, resources.total(workers))
+    old = read_manifest(folder)
+    if missing := [ref.name for ref in (*old.segments, old.catalog) if not (folder / ref.name).exists()]:
+        raise DamagedIndexError(f"{missing[0]} is missing")
+    _log.warning("migrating %s, once: %s", folder, cause)
+    settings, budget = IndexSettings.from_json(old.settings), resources.segment_budget(workers)
+    catalog = Catalog(folder, old.catalog) if old.format == FORMAT else OldCatalog(folder, old.catalog)
+    reader = Segment if old.format == FORMAT else OldSegment
+    ends = np.cumsum([reader(folder, ref).count for ref in old.segments], dtype=np.int64)
+    sources = [[source] for source in zip(old.segments, np.split(catalog.doc_files, ends), strict=False)]
+    written = workers.map(partial(rewritten, folder, settings, budget, reader), sources)
+    segments = [ref for each in written for ref in each.segments]
+    phrases, derived = Deriver(folder, segments, settings.mining, budget).afresh(workers, resources.total(workers))
 
     is_alive = catalog.doc_files != DELETED
     numbers = np.cumsum(is_alive, dtype=np.int32) - 1
-    renamed = dict(zip(numbers[catalog.renamed].tolist(), catalog.new_ids.all(), strict=True))
-    doc_files, order = catalog.doc_files[is_alive], numbers[catalog.order]
-    manifest = old.manifest._replace(
+    renamed = {int(numbers[doc]): doc_id for doc, doc_id in catalog.new_ids_by_doc().items()}
+    words = sum(Segment(folder, ref).forward.count for ref in segments)
+    manifest = old._replace(
         format=FORMAT,
-        settings=asdict(old.settings),
+        settings=asdict(settings),
         segments=segments,
         derived=derived,
         phrases=phrases,
-        catalog=write_catalog(folder, inventory.files, doc_files, order, renamed, inventory.words),
-        mined_words=inventory.words,
+        catalog=write_catalog(
+            folder, catalog.files(), catalog.doc_files[is_alive], numbers[catalog.order], renamed, words
+        ),
+        mined_words=words,
         changed_words=0,
     )
     write_manifest(folder, manifest)

@@ -4,27 +4,22 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
-
 from xmlsift.documents.document import Document
 from xmlsift.documents.sources.naming import Origin
-from xmlsift.indexer.kernels.accumulator import Accumulator
-from xmlsift.indexer.kernels.counting import fragment_frequencies, words_to_terms
-from xmlsift.languages import ENGLISH, LANGUAGES
+from xmlsift.indexer.kernels.units import UnitChooser
+from xmlsift.indexer.terms import terms_of
 from xmlsift.settings import Layout
-from xmlsift.store.columns import BlockWriter, offsets_of
 from xmlsift.store.files import FileRef
 from xmlsift.store.kernels.inversion import MAX_DOCUMENTS
-from xmlsift.store.kernels.tag_counts import TagCounts
-from xmlsift.store.segment import XML_BLOCK, Keys, Lexicon, SegmentContents, write_segment
-from xmlsift.text.analysis import InlineRule, Vocabulary, Words
-from xmlsift.text.terms import analyzer, fold
+from xmlsift.store.segment_writer import SegmentWriter
+from xmlsift.text.analysis import InlineRule, Vocabulary
+from xmlsift.text.kernels.headings import HeadingWords
+from xmlsift.text.outline import heading_rows
 
 # Peak bytes of memory for each of these, through inversion and the matching of phrases.
-WORD_COST, ELEMENT_COST, FORM_COST, DOCUMENT_COST = 24, 32, 250, 500
+WORD_COST, TABLE_BYTE_COST, FORM_COST, TEXT_BYTE_COST, DOCUMENT_COST = 26, 2, 300, 8, 600
 # Positions and list offsets in a segment are 32-bit numbers.
-_LARGEST_BUDGET = 16 << 30
+_LARGEST_BUDGET = 12 << 30
 
 
 @dataclass
@@ -45,90 +40,37 @@ def write_segments(
             written.runs.append([file, 0])
         written.runs[-1][1] += 1
         builder.add(origin, document)
-        if builder.memory() > min(budget, _LARGEST_BUDGET) or len(builder.origins) == MAX_DOCUMENTS:
+        if builder.memory() > min(budget, _LARGEST_BUDGET) or builder.count == MAX_DOCUMENTS:
             written.segments.append(builder.write(folder))
             builder = _Builder(layout)
-    if builder.origins:
+    if builder.count:
         written.segments.append(builder.write(folder))
     return written
 
 
 class _Builder:
     def __init__(self, layout: Layout) -> None:
-        self.origins: list[Origin] = []
-        self._profiles: list[str] = []
-        self._tag_names: Iterable[str] = ()
+        self.count = 0
         self._vocabulary = Vocabulary(InlineRule(layout.min_inline, layout.min_sibling))
-        self._rows = Accumulator(layout.min_fragment, layout.max_fragment)
-        self._tags = TagCounts()
-        self._xml = BlockWriter(XML_BLOCK)
+        self._writer, self._headings = SegmentWriter(), HeadingWords()
+        self._chooser = UnitChooser(
+            layout.min_fragment, layout.max_fragment, self._writer.units, self._writer.fragments
+        )
 
     def add(self, origin: Origin, document: Document) -> None:
         text = self._vocabulary.analyze(document)
-        rows = self._rows
-        units, fragments = rows.units.size, rows.fragments.size
-        rows.add(document.characters, document.element_rows, text.token_rows, len(document.xml))
-        if document.has_supplied_text:
-            _to_offsets(document, np.frombuffer(rows.units, np.uint32, offset=units).reshape(-1, 8)[:, 3:5])
-            _to_offsets(document, np.frombuffer(rows.fragments, np.uint32, offset=fragments).reshape(-1, 4)[:, 1:3])
-        self._tags.add(document.element_rows)
-        self._xml.add(document.xml)
-        self.origins.append(origin)
-        self._profiles.append(document.profile)
-        self._tag_names = document.names
+        headings = heading_rows(text)
+        self._chooser.add(document.characters, document.element_rows, text.token_rows)
+        self._headings.add(document.element_rows, headings, document.title, self._writer.forward.marks.size)
+        self._writer.add(origin, text, headings)
+        self.count += 1
 
     def memory(self) -> int:
-        rows = self._rows
-        elements = rows.extents.size // 16 + rows.units.size // 8
-        tables = WORD_COST * rows.word_marks.size + ELEMENT_COST * elements + FORM_COST * len(self._vocabulary)
-        return int(tables) + DOCUMENT_COST * len(self.origins) + self._xml.compressed_size
+        forward = self._writer.forward
+        strings = FORM_COST * (len(self._vocabulary) + forward.known_gaps.count)
+        strings += TEXT_BYTE_COST * (self._vocabulary.written.size + forward.known_gaps.keys.size)
+        tables = TABLE_BYTE_COST * self._writer.table_bytes + DOCUMENT_COST * self.count
+        return int(WORD_COST * forward.marks.size + strings + tables)
 
     def write(self, folder: Path) -> FileRef:
-        rows, words = self._rows, self._vocabulary.words()
-        keys, term_of = np.unique(words.keys, return_inverse=True)
-        terms = np.frombuffer(rows.words, np.uint32)
-        form_counts = words_to_terms(terms, term_of)
-        sizes = np.frombuffer(rows.sizes, np.uint32).reshape(-1, 4)
-        fragments = np.frombuffer(rows.fragments, np.uint32).reshape(-1, 4)
-        bounds = np.append(np.repeat(offsets_of(sizes[:, 0])[:-1], sizes[:, 2]) + fragments[:, 0], len(terms))
-        languages = np.flatnonzero(np.bincount(words.languages)).tolist()
-        contents = SegmentContents(
-            origins=self.origins,
-            profiles=self._profiles,
-            xml=self._xml,
-            sizes=sizes,
-            keys=keys,
-            occurrences=np.bincount(term_of, form_counts, len(keys)).astype(np.int64),
-            fragment_frequencies=fragment_frequencies(terms, bounds, len(keys)),
-            terms=terms,
-            marks=np.frombuffer(rows.word_marks, np.uint8),
-            lexicon=Lexicon(words.forms, words.languages, words.keys, form_counts),
-            aliases=_aliases(words, languages),
-            tag_names=list(self._tag_names),
-            tag_counts=self._tags.rows(),
-            units=np.frombuffer(rows.units, np.uint32).reshape(-1, 8),
-            fragments=fragments,
-            extents=np.frombuffer(rows.extents, np.uint32).reshape(-1, 4),
-            analyzers={LANGUAGES[language]: analyzer(language).fingerprint() for language in languages},
-        )
-        return write_segment(folder, contents)
-
-
-def _to_offsets(document: Document, extents: NDArray[np.uint32]) -> None:
-    """Takes the supplied text out of rows of a start and a length."""
-    starts, ends = document.offsets(np.cumsum(extents, axis=1, dtype=np.int64)).T
-    extents[:, 0], extents[:, 1] = starts, ends - starts
-
-
-def _aliases(words: Words, languages: list[int]) -> Keys:
-    """Links each accented word's bare spelling to its term, where stemming that leads elsewhere."""
-    aliases = [np.empty((0, 2), np.uint64)]
-    for language in set(languages) - {ENGLISH}:
-        rows = np.flatnonzero(words.languages == language)
-        forms = [words.forms[row] for row in rows.tolist()]
-        bare = fold("\n".join(forms)).split("\n")
-        accented = [row for row, form in enumerate(forms) if form != bare[row]]
-        spellings, keys = [bare[row] for row in accented], words.keys[rows[accented]]
-        links = np.column_stack([analyzer(language).spelling_keys(spellings), keys])
-        aliases.append(links[analyzer(language).keys(spellings) != keys])
-    return np.concatenate(aliases)
+        return self._writer.write(folder, terms_of(self._vocabulary, self._writer.forward, self._headings))

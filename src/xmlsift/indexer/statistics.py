@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xmlsift.store.files import SCRATCH, ArrayFile, FileRef, write_file
-from xmlsift.store.segment import FRAGMENTS, OCCURRENCES, Ints, Keys, Segment
+from xmlsift.store.segment import Ints, Keys, Segment
 from xmlsift.text.terms import find_keys, is_stop, letter_keys
 from xmlsift.workers import Workers
 
@@ -36,7 +36,7 @@ class Statistics:
         holders = np.ones(len(keys), np.int64)
         for file in (ArrayFile(self.folder, ref) for ref in self.ranges):
             own, theirs = _common_rows(keys, file["keys"])
-            holders[own] = file["fragments"][theirs]
+            holders[own] = np.maximum(file["fragments"][theirs], 1)
         return np.log(self.fragments / holders) * ~is_stop(keys)
 
 
@@ -65,8 +65,9 @@ def _count_range(folder: Path, collection: list[FileRef], wanted: list[FileRef],
     occurrences, fragments = np.zeros((2, len(keys)), np.int64)
     for ref, segment in segments.items():
         own, theirs = _common_rows(keys, segment.keys[spans[ref]])
-        occurrences[own] += segment.terms.column(OCCURRENCES, theirs + spans[ref].start)
-        fragments[own] += segment.terms.column(FRAGMENTS, theirs + spans[ref].start)
+        counts = segment.term_counts(theirs + spans[ref].start)
+        occurrences[own] += counts[0]
+        fragments[own] += counts[1]
     return write_file(folder, SCRATCH, {"keys": keys, "occurrences": occurrences, "fragments": fragments}, {})
 
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -24,8 +24,8 @@ from xmlsift.indexer.superseding import Superseder
 from xmlsift.paths import MANIFEST, StrPath, folder_prefix, path_list
 from xmlsift.settings import IndexSettings, parse_size
 from xmlsift.store.folder import writing
-from xmlsift.store.manifest import FORMAT, Manifest, manifest_if_any, read_manifest, write_manifest
-from xmlsift.store.snapshot import Snapshot
+from xmlsift.store.manifest import Manifest, manifest_if_any, read_manifest, write_manifest
+from xmlsift.store.snapshot import OutdatedError, Snapshot
 from xmlsift.text.terms import changed_analyzers
 from xmlsift.workers import Workers
 
@@ -111,11 +111,11 @@ def _update(
 ) -> Iterator["_Update"]:
     # Workers are checked before a folder is made, and ended before it is swept.
     with resources.start() as workers, writing(folder, wait), workers:
-        before = Snapshot.open(folder) if (folder / MANIFEST).exists() else None
-        if before and before.manifest.format != FORMAT:
-            before = migrate(before, workers, resources)
-        with before.blaming_damage() if before else nullcontext():
-            yield _Update(folder, before, options, workers, resources, listener or (lambda _: None))
+        try:
+            before = Snapshot.open(folder) if (folder / MANIFEST).exists() else None
+        except OutdatedError as outdated:
+            before = migrate(folder, outdated.cause, workers, resources)
+        yield _Update(folder, before, options, workers, resources, listener or (lambda _: None))
 
 
 class _Update:
@@ -216,11 +216,6 @@ class _Update:
         remine = remine or bool(self._outdated) or self._old.mining != self._settings.mining
         remine = remine or before is None or changed_words >= _REMINE_SHARE * before.mined_words
         self._listener(Progress("merging"))
-        if remine:
-            # Damage in a segment would pass into the new phrases unseen.
-            for part in inventory.parts:
-                if part.derived:
-                    part.segment.file.verify()
         outdated = [part for part in inventory.parts if part in self._outdated or (remine and part.has_deletions)]
         Merger(self._folder, self._settings, self._budget).merge(inventory, outdated, self._workers)
 

@@ -1,13 +1,17 @@
-# ruff: noqa: F821 (Slot and prefetch come from buffers.pxd)
+# ruff: noqa: F821 (Slot and the inline functions come from buffers.pxd)
 """Growable memory and string interning."""
 
+import os
 from collections.abc import Iterable
 
 import cython as cy
 from cython.cimports.cpython.buffer import PyBuffer_FillInfo
-from cython.cimports.libc.stdint import uint8_t, uint64_t
+from cython.cimports.libc.stdint import uint8_t, uint32_t, uint64_t
 from cython.cimports.libc.stdlib import free, malloc, realloc
 from cython.cimports.libc.string import memcpy, memset
+
+# Unknown to any document, so that none can be written to make two strings collide.
+SEED = int.from_bytes(os.urandom(8))
 
 
 @cy.no_gc
@@ -33,15 +37,24 @@ class Buffer:
         return self.data + self.size
 
     def _move(self, capacity: cy.Py_ssize_t) -> cy.int:
-        holder: Buffer = Buffer.__new__(Buffer) if self.is_lent else None
-        data: cy.p_void = malloc(capacity) if self.is_lent else realloc(self.data, capacity)
+        if self.is_lent:
+            with cy.gil:
+                Buffer._retire(self)
+        data: cy.p_void = realloc(self.data, capacity)
         if data == cy.NULL:
             raise MemoryError
-        if self.is_lent:
-            memcpy(data, self.data, self.capacity)
-            holder.data, holder.retired = self.data, self.retired
-            self.retired, self.is_lent = holder, False
         self.data, self.capacity = cy.cast(cy.pointer[uint8_t], data), capacity
+        return 0
+
+    def _retire(self) -> cy.int:
+        """Sets the memory that was lent aside, and goes on with a copy."""
+        holder: Buffer = Buffer.__new__(Buffer)
+        twin: cy.p_void = malloc(self.capacity)
+        if twin == cy.NULL:
+            raise MemoryError
+        holder.data, holder.retired = self.data, self.retired
+        self.data = cy.cast(cy.pointer[uint8_t], memcpy(twin, self.data, self.capacity))
+        self.retired, self.is_lent = holder, False
         return 0
 
     def copy(self) -> "Buffer":
@@ -71,6 +84,29 @@ def hash_bytes(key: cy.pointer[cy.const[uint8_t]], length: cy.Py_ssize_t, seed: 
     return code ^ (code >> 29)
 
 
+@cy.cfunc
+@cy.inline
+@cy.exceptval(check=False)
+def quick_hash(key: cy.pointer[cy.const[uint8_t]], length: cy.Py_ssize_t) -> uint64_t:
+    """Eight bytes at a time, the last read overlapping the one before. It differs from process to process."""
+    code: uint64_t = mixed(SEED + length)
+    word: uint64_t = 0
+    if length >= 8:
+        for at in range(0, length - 8, 8):
+            memcpy(cy.address(word), key + at, 8)
+            code = mixed(code ^ word)
+        memcpy(cy.address(word), key + length - 8, 8)
+    elif length >= 4:
+        low: uint32_t = 0
+        high: uint32_t = 0
+        memcpy(cy.address(low), key, 4)
+        memcpy(cy.address(high), key + length - 4, 4)
+        word = cy.cast(uint64_t, high) << 32 | low
+    elif length:
+        word = key[0] << 16 | key[length >> 1] << 8 | key[length - 1]
+    return mixed(code ^ word)
+
+
 @cy.cclass
 class Interner:
     """Numbers byte strings from 0 in order of first sight. `keys` holds them all, each ended by a newline.
@@ -85,14 +121,6 @@ class Interner:
         for key in known:
             self.add(key, len(key))
 
-    def _slot(self, code: uint64_t) -> cy.pointer[Slot]:
-        """The slot with this hash, or the empty one where it belongs."""
-        slots = cy.cast(cy.pointer[Slot], self.slots.data)
-        at: uint64_t = code & self.mask
-        while slots[at].code != code and slots[at].count:
-            at = (at + 1) & self.mask
-        return slots + at
-
     def _grow(self) -> cy.int:
         old: Buffer = self.slots
         grown: Buffer = Buffer()
@@ -101,24 +129,18 @@ class Interner:
         slot: cy.pointer[Slot]
         for slot in cy.cast(cy.pointer[Slot], old.data)[: old.size // cy.sizeof(Slot)]:
             if slot.count:
-                Interner._slot(self, slot.code)[0] = slot[0]
+                slot_for(self, slot.code)[0] = slot[0]
         return 0
 
     def find(self, key: cy.pointer[cy.const[uint8_t]], length: cy.Py_ssize_t) -> cy.int:
         """The key's number, or -1."""
-        return Interner._slot(self, hash_bytes(key, length, 0)).count - 1
+        return slot_for(self, quick_hash(key, length)).count - 1
 
     def add(self, key: cy.pointer[cy.const[uint8_t]], length: cy.Py_ssize_t) -> cy.int:
-        return Interner.add_hashed(self, hash_bytes(key, length, 0), key, length)
-
-    def expect(self, key: cy.pointer[cy.const[uint8_t]], length: cy.Py_ssize_t) -> uint64_t:
-        """The key's hash. Its slot is fetched into the cache, for an `add_hashed` a little later."""
-        code: uint64_t = hash_bytes(key, length, 0)
-        prefetch(cy.cast(cy.pointer[Slot], self.slots.data) + (code & self.mask))
-        return code
+        return Interner.add_hashed(self, quick_hash(key, length), key, length)
 
     def add_hashed(self, code: uint64_t, key: cy.pointer[cy.const[uint8_t]], length: cy.Py_ssize_t) -> cy.int:
-        slot: cy.pointer[Slot] = Interner._slot(self, code)
+        slot: cy.pointer[Slot] = slot_for(self, code)
         if slot.count:
             return slot.count - 1
         self.keys.append(key, length)

@@ -38,3 +38,25 @@ cdef struct Token:
     int start
     int end
     int marks
+
+# Characters that the readable text takes over from one text node as they are.
+cdef struct Copy:
+    int source        # their offset in the document's text
+    int start         # their place in the readable text
+    int length
+
+# `start` and `end` are places in the readable text, its number included. It heads the words from `first` to `stop`.
+cdef struct Heading:
+    int element
+    int start
+    int end
+    int first
+    int stop
+    int depth
+
+# A stretch of the readable text that hits are shown by. text/landmarks.py has the kinds, and what `key` is for each.
+cdef struct Landmark:
+    int kind
+    int key
+    int start
+    int end

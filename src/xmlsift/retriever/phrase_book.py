@@ -14,7 +14,7 @@ from xmlsift.retriever.kernels.windows import shortest_windows
 from xmlsift.retriever.match.kernels.searching import count_words
 from xmlsift.retriever.match.searchable import Searchable
 from xmlsift.retriever.match.spans import Mask, all_of
-from xmlsift.retriever.query.tree import Word, words_of
+from xmlsift.retriever.query.words import Word, words_of
 from xmlsift.store.derived import NO_WORD
 from xmlsift.store.places import doc_of, position_of
 from xmlsift.store.segment import Ints, Keys
@@ -22,7 +22,6 @@ from xmlsift.text.terms import analyzer, find_keys, fold, normalize
 
 # Up to the next punctuation. The range lets in combining marks, which \w does not match.
 _CLAUSE = re.compile(r"[\w\u0300-\u1dff '’-]*[\w\u0300-\u1dff]")
-_TEXTS_AT_ONCE = 256
 _COMPLETIONS_READ = 2  # for each that is wanted
 
 
@@ -38,6 +37,7 @@ class PhraseBook:
         self._keys = phrases.keys if phrases else np.empty(0, np.uint64)
         self._rows = phrases.sequences.rows if phrases else np.empty((0, 2), np.int32)
         self._supports = phrases.sequences.supports if phrases else np.empty(0, np.int32)
+        self._word_numbers: dict[int, Ints] = {}  # by segment: each written word's number in the phrases
 
     def _holding(self, words: Ints | list[int]) -> Mask:
         """Which phrases hold any of these words."""
@@ -45,7 +45,7 @@ class PhraseBook:
 
     def _holding_all(self, words: list[Word]) -> Mask:
         """Stop words aside."""
-        entries = self._dictionary.look_up([word.form for word in words]).values()
+        entries = self._dictionary.look_up([word.form for word in words])[0].values()
         numbers = find_keys(self._keys, np.array([entry.key for entry in entries if not entry.is_stop], np.uint64))
         return all_of([np.ones(len(self._rows), bool), *(self._holding([number]) for number in numbers)])
 
@@ -67,33 +67,30 @@ class PhraseBook:
         """Leaves out a phrase whose sentences have all been removed since it was mined."""
         numbers = np.asarray(numbers, np.int64)
         places = self._searchable.snapshot.first_sentences(numbers)
-        order = np.argsort(places, kind="stable")[np.count_nonzero(places < 0) :]
-        docs, starts = np.unique(doc_of(places[order]), return_index=True)
-        groups = list(zip(docs.tolist(), np.split(order, starts[1:]), strict=False))
+        segments = np.searchsorted(self._searchable.snapshot.bases, doc_of(places), "right") - 1
         quoted: dict[int, Phrase] = {}
-        stems: dict[int, str] = {}
-        for at in range(0, len(groups), _TEXTS_AT_ONCE):
-            vocabulary = self._searchable.texts.vocabulary()
-            texts = [
-                (self._searchable.texts.text(doc, vocabulary), rows) for doc, rows in groups[at : at + _TEXTS_AT_ONCE]
-            ]
-            words = vocabulary.words()
-            word_numbers = find_keys(self._keys, words.keys)
-            for text, rows in texts:
-                tokens, phrases = text.tokens, self._rows[numbers[rows]]
-                found = shortest_windows(
-                    word_numbers[tokens["word"]], tokens["marks"], position_of(places[rows]), phrases
-                )
-                positions = np.where(found < 0, found[:, :1], found)
-                for word, own in zip(phrases.ravel().tolist(), tokens["word"][positions].ravel().tolist(), strict=True):
-                    if word not in stems:
-                        stems[word] = analyzer(int(words.languages[own])).stems([words.forms[own]])[0]
-                extents = (tokens["start"][positions].min(axis=1), tokens["end"][positions].max(axis=1))
-                columns = (rows, phrases, *extents, self._supports[numbers[rows]])
-                for row, phrase, start, end, support in zip(*(column.tolist() for column in columns), strict=True):
-                    written = normalize(" ".join(text.between(start, end).split()))
-                    quoted[row] = Phrase([stems[word] for word in phrase if word != NO_WORD], written, support)
+        for segment in np.unique(segments[places >= 0]).tolist():
+            rows = np.flatnonzero(segments == segment)
+            quoted.update(zip(rows.tolist(), self._quote_from(segment, numbers[rows], places[rows]), strict=True))
         return [quoted[row] for row in sorted(quoted)]
+
+    def _quote_from(self, number: int, numbers: Ints, places: Ints) -> Iterator[Phrase]:
+        snapshot = self._searchable.snapshot
+        segment, phrases = snapshot.segments[number], self._rows[numbers]
+        if number not in self._word_numbers:
+            self._word_numbers[number] = find_keys(self._keys, segment.keys)[segment.word_terms]
+        positions = segment.word_starts[doc_of(places) - snapshot.bases[number]] + position_of(places)
+        texts, written = shortest_windows(segment.forward, self._word_numbers[number], positions, phrases)
+        distinct, firsts = np.unique(phrases[phrases != NO_WORD], return_index=True)
+        examples = written[phrases != NO_WORD][firsts]
+        spellings = zip(segment.forms(examples), segment.word_languages[examples].tolist(), strict=True)
+        stems = dict(
+            zip(distinct.tolist(), (analyzer(language).stems([form])[0] for form, language in spellings), strict=True)
+        )
+        for text, phrase, support in zip(texts, phrases.tolist(), self._supports[numbers].tolist(), strict=True):
+            yield Phrase(
+                [stems[word] for word in phrase if word != NO_WORD], normalize(" ".join(text.split())), support
+            )
 
     def listing(self, text: str | None, n: int, distinct: bool) -> list[Phrase]:
         if n < 0:
@@ -121,8 +118,7 @@ class PhraseBook:
             is_partial = text.endswith(tail[-1].written)
             chosen = self._holding_all(tail[:-1] if is_partial else tail)
             if is_partial:
-                keys = np.fromiter(self._dictionary.keys_of_prefix(tail[-1].form), np.uint64)
-                chosen &= self._holding(find_keys(self._keys, keys))
+                chosen &= self._holding(find_keys(self._keys, self._dictionary.keys_of_prefix(tail[-1].form)))
             start = text.rindex(tail[0].written, 0, text.rindex(tail[-1].written) if count > 1 else None)
             typed = fold(normalize(text[start:]))
             found: dict[str, None] = {}

@@ -1,6 +1,5 @@
 """A query made ready for any model: parsed, resolved against the index, and given its candidates."""
 
-import re
 from functools import partial
 
 from xmlsift.errors import UsageError
@@ -9,16 +8,20 @@ from xmlsift.retriever.match.conditions import Condition
 from xmlsift.retriever.match.elements import ROLE_ZONES
 from xmlsift.retriever.match.filters import Unit
 from xmlsift.retriever.match.nexi_paths import NexiPaths
-from xmlsift.retriever.match.resolving import Resolver, TermStyle
+from xmlsift.retriever.match.resolving import Resolver
 from xmlsift.retriever.match.searchable import Searchable
+from xmlsift.retriever.match.terms import TermStyle
 from xmlsift.retriever.options import SearchOptions
 from xmlsift.retriever.query.nexi import About, Step, is_nexi_path, parse_nexi, walk
 from xmlsift.retriever.query.reading import describe, has_operator
+from xmlsift.retriever.query.suggestions import suggestion
 from xmlsift.retriever.query.syntax import Syntax, parse, parse_hints, parse_query
-from xmlsift.retriever.query.tree import Group, Node
+from xmlsift.retriever.query.tree import Group, Loose, Node, Phrase
+from xmlsift.store.kernels.cursors import Postings
+from xmlsift.store.kernels.postings import postings_of
+from xmlsift.text.kernels.headings import heading_key
 
 MAX_QUERY_CHARS = 20_000
-_WORDS_CORRECTED = 10
 
 
 def _require_short(text: str) -> None:
@@ -27,7 +30,17 @@ def _require_short(text: str) -> None:
 
 
 class Request:
-    __slots__ = ("_missing_tags", "_style", "_tree", "candidates", "options", "query", "searchable", "text")
+    __slots__ = (
+        "_missing_tags",
+        "_resolvers",
+        "_style",
+        "_tree",
+        "candidates",
+        "options",
+        "query",
+        "searchable",
+        "text",
+    )
 
     def __init__(
         self, text: str, options: SearchOptions, searchable: Searchable, style: TermStyle, default_unit: Unit
@@ -42,7 +55,7 @@ class Request:
         else:
             self._tree = parse(text, syntax, self._has_scope)
             resolver, paths = Resolver(self._tree, searchable, style), None
-        self.query = resolver.result
+        self.query, self._resolvers = resolver.result, [resolver]
         where = self._where(options.filters.where) if options.filters.where else None
         self.candidates = Candidates(searchable, options.filters, default_unit, self.query.condition, paths, where)
 
@@ -66,7 +79,8 @@ class Request:
     def _where(self, text: str) -> Condition:
         _require_short(text)
         tree = parse_query(text, self._has_scope)
-        return Resolver(tree, self.searchable, TermStyle()).condition(tree)
+        self._resolvers.append(Resolver(tree, self.searchable, TermStyle()))
+        return self._resolvers[-1].condition(tree)
 
     def _has_scope(self, name: str) -> bool:
         return name.lower() in ROLE_ZONES or self._has_tag(name)
@@ -82,13 +96,23 @@ class Request:
             self._missing_tags.append(name)
         return found
 
+    def heading(self) -> tuple[Postings, int] | None:
+        """The titles and headings that are the query, word for word, and the number of those words."""
+        parts = self._tree.should if isinstance(self._tree, Group) and not any(self._tree[1:]) else [self._tree]
+        if not all(isinstance(part, Loose | Phrase) for part in parts):
+            return None
+        forms = [word.form for word in self._resolvers[0].words]
+        found = postings_of(self.searchable.snapshot.collection, heading_key(forms))
+        return (found, len(forms)) if found.count else None
+
     def notes(self) -> list[str]:
-        return [self.searchable.tags.missing(name) for name in dict.fromkeys(self._missing_tags)]
+        in_text = {name for resolver in self._resolvers for name in resolver.names_in_text}
+        missing = (name for name in dict.fromkeys(self._missing_tags) if name not in in_text)
+        return [
+            *map(self.searchable.tags.missing, missing),
+            *(note for each in self._resolvers for note in each.notes()),
+        ]
 
     def suggestion(self) -> str | None:
-        suggested = self.text
-        for word in self.query.unknown[:_WORDS_CORRECTED]:
-            is_spelt = len(word.form) > 2 and word.form.isalpha() and word.written not in self._missing_tags
-            if is_spelt and (correction := self.searchable.dictionary.correction(word.form)):
-                suggested = re.sub(rf"(?<!\w){re.escape(word.written)}(?!\w)", correction, suggested)
-        return suggested if suggested != self.text else None
+        words = [word for word in self._resolvers[0].words if word.written not in self._missing_tags]
+        return suggestion(self.text, words, self.searchable.dictionary)

@@ -1,13 +1,14 @@
 """The catalog: which documents are alive, their ids and their order, and the files that they came from."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xmlsift.store.columns import string_arrays
+from xmlsift.store.columns import compressed_strings, string_arrays, strings_in
 from xmlsift.store.files import ArrayFile, Compressed, FileRef, write_file
 from xmlsift.store.kernels.strings import Strings
 
@@ -65,7 +66,7 @@ def write_catalog(
         "sizes": Compressed(np.array(files.sizes, np.int64)),
         "changed": np.array(files.changed, np.int64),
         "digests": np.array(files.digests, np.uint32),
-        **{name: Compressed(string_arrays(name, getattr(files, name))[name]) for name in _SPARSE_COLUMNS},
+        **{name: compressed_strings(getattr(files, name)) for name in _SPARSE_COLUMNS},
         "need_states": Compressed(np.array(files.need_states, np.int64)),
     }
     return write_file(folder, "catalog", arrays, {"words": words})
@@ -75,14 +76,25 @@ class Catalog:
     def __init__(self, folder: Path, ref: FileRef) -> None:
         self.file = ArrayFile(folder, ref)
         self.ranks: NDArray[np.int32] = self.file["ranks"]
-        self.order: NDArray[np.int32] = self.file["order"]
-        self.doc_files: NDArray[np.int32] = self.file["doc_files"]
+        self.documents: int = self.file.region("order").size // self.ranks.itemsize
         self.paths = Strings(self.file, "paths")
         self.words: int = self.file.facts["words"]
         self.renamed, self.new_ids = self.file["renamed"], Strings(self.file, "ids")
 
+    @cached_property
+    def order(self) -> NDArray[np.int32]:
+        return self.file["order"]
+
+    @cached_property
+    def doc_files(self) -> NDArray[np.int32]:
+        return self.file["doc_files"]
+
+    def new_ids_by_doc(self) -> dict[int, str]:
+        return dict(zip(self.renamed.tolist(), self.new_ids.all(), strict=True))
+
     def files(self) -> FileTable:
         numbers = {name: self.file[name].tolist() for name in ("sizes", "changed", "digests", "need_states")}
-        texts = {name: self.file[name].tobytes().decode(errors="surrogateescape") for name in _SPARSE_COLUMNS}
-        columns: dict[str, Any] = {name: text.split("\0")[:-1] for name, text in texts.items()}
-        return FileTable(self.paths.all(), Strings(self.file, "relatives").all(), **numbers, **columns)
+        columns: dict[str, Any] = {
+            name: strings_in(self.file[name]) for name in ("paths", "relatives", *_SPARSE_COLUMNS)
+        }
+        return FileTable(**numbers, **columns)

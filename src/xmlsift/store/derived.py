@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from xmlsift.store.columns import offsets_of
 from xmlsift.store.files import ArrayFile, Compressed, FileRef, write_file
-from xmlsift.store.kernels.bits import pack_table
 from xmlsift.store.kernels.lists import read_lists, without_twins, write_lists
 from xmlsift.store.kernels.pairs import PairTable
+from xmlsift.store.kernels.tables import pack_table
 from xmlsift.store.segment import Ints, Keys
 
 NO_WORD = -1  # pads the row of a short phrase
@@ -31,7 +31,7 @@ def write_phrases(folder: Path, keys: Keys, phrases: Sequences, pairs: Sequences
         "keys": keys,
         "words": Compressed(phrases.rows.T),
         "supports": Compressed(phrases.supports),
-        "pair_starts": offsets_of(np.bincount(pairs.rows[:, 0], minlength=len(keys)), np.uint32),
+        "pair_starts": pack_table(offsets_of(np.bincount(pairs.rows[:, 0], minlength=len(keys)))[:, None]),
         "pairs": pack_table(np.column_stack([pairs.rows[:, 1], pairs.supports])),
     }
     return write_file(folder, "phrases", arrays, {"count": len(phrases.rows), "support": support})
@@ -42,17 +42,20 @@ class PhraseList:
 
     def __init__(self, folder: Path, ref: FileRef) -> None:
         self.file = ArrayFile(folder, ref)
-        self.keys: Keys = self.file["keys"]
         self.count: int = self.file.facts["count"]
         self.min_support: int = self.file.facts["support"]
-        self.pairs = PairTable(self.keys, self.file["pair_starts"], self.file["pairs"])
+        self.pairs = PairTable(*map(self.file.region, ("keys", "pair_starts", "pairs")))
+
+    @cached_property
+    def keys(self) -> Keys:
+        return self.file["keys"]
 
     @cached_property
     def sequences(self) -> Sequences:
         return Sequences(self.file["words"].T, self.file["supports"])
 
 
-# Some phrases' numbers, and rows of: a place among those, and where a sentence that holds that phrase starts.
+# Some phrases' numbers, and rows of: a place among those, and the number of a sentence that holds that phrase.
 Matches = tuple[Ints, NDArray[np.uint32]]
 
 
@@ -80,7 +83,10 @@ def write_derived(
 class Derived:
     def __init__(self, folder: Path, ref: FileRef) -> None:
         self.file = ArrayFile(folder, ref)
-        self.squared_norms = self.file["squared_norms"]
+
+    @property
+    def squared_norms(self) -> NDArray[np.float32]:
+        return self.file["squared_norms"]
 
     @cached_property
     def _sizes_and_starts(self) -> tuple[NDArray[np.int32], Ints]:
@@ -88,7 +94,7 @@ class Derived:
         return sizes, offsets_of(np.maximum(sizes, 0))
 
     def sentences(self, phrases: Ints) -> tuple[NDArray[np.uint32], Ints]:
-        """Where the sentences that hold each of these phrases start, and how many each phrase has."""
+        """The numbers of the sentences that hold each of these phrases, and how many each phrase has."""
         sizes, starts = self._sizes_and_starts
         owners = phrases + np.minimum(sizes[phrases], 0)
-        return read_lists(self.file["sentences"], starts[owners], starts[owners + 1], True)
+        return read_lists(self.file.region("sentences"), starts[owners], starts[owners + 1], True)

@@ -2,36 +2,52 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise, starmap
 from pathlib import Path
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
+from xmlsift.documents.roles import MINOR_ZONE
 from xmlsift.errors import DamagedIndexError, XmlsiftError
 from xmlsift.settings import IndexSettings
 from xmlsift.store.catalog import Catalog
 from xmlsift.store.derived import Derived, PhraseList
 from xmlsift.store.files import ArrayFile
+from xmlsift.store.format_1 import OldFile
 from xmlsift.store.kernels.collection import Collection
+from xmlsift.store.kernels.stored_text import StoredText
 from xmlsift.store.kernels.strings import Ids
 from xmlsift.store.kernels.units import Units
 from xmlsift.store.manifest import FORMAT, Manifest, read_manifest
+from xmlsift.store.markup import Element
 from xmlsift.store.places import doc_of, place_of, position_of
 from xmlsift.store.segment import Ints, Segment
+from xmlsift.text import landmarks
+from xmlsift.text.marks import ZONE_SHIFT
+from xmlsift.text.outline import joined_title, lines_at
+
+
+class OutdatedError(Exception):
+    """The index must be migrated before it is searched."""
+
+    def __init__(self, manifest: Manifest, cause: str) -> None:
+        self.manifest, self.cause = manifest, cause
 
 
 class Snapshot:
     def __init__(self, folder: Path, manifest: Manifest) -> None:
+        if manifest.format != FORMAT:
+            raise OutdatedError(manifest, f"it is in format {manifest.format}, and the present one is {FORMAT}")
         self.folder, self.manifest = folder, manifest
         self.settings = IndexSettings.from_json(manifest.settings)
         self.segments = [Segment(folder, ref) for ref in manifest.segments]
         self.derived = [Derived(folder, ref) for ref in manifest.derived]
         self.phrases = PhraseList(folder, manifest.phrases) if manifest.phrases else None
         self.catalog = Catalog(folder, manifest.catalog)
-        self.documents = len(self.catalog.order)
+        self.documents = self.catalog.documents
         self.collection = Collection([segment.reader for segment in self.segments], self.catalog.ranks, self.documents)
         self.units = Units(self.collection, self.segments)
         names = [segment.names for segment in self.segments]
@@ -50,31 +66,13 @@ class Snapshot:
                 if manifest == stale:
                     raise DamagedIndexError(f"{Path(error.filename).name} is missing") from None
 
-    @property
-    def outdated_by(self) -> str:
-        """Why it must be migrated before it is searched, if it must."""
-        if self.manifest.format != FORMAT:
-            return f"it is in format {self.manifest.format}, and the present one is {FORMAT}"
-        with self.blaming_damage():
-            codes = sorted({code for segment in self.segments for code in segment.changed_languages()})
-        return f"the stemmer or stop list for {', '.join(codes)} has changed" if codes else ""
-
-    def verify(self) -> None:
-        """Raises DamagedIndexError unless every file has its checksum."""
-        parts: list[Segment | Derived | PhraseList | Catalog] = [*self.segments, *self.derived, self.catalog]
-        for part in [*parts, self.phrases] if self.phrases else parts:
-            part.file.verify()
-
-    @contextmanager
-    def blaming_damage(self) -> Iterator[None]:
-        """Queries read no checksums, so damage can show as any error. This makes that a DamagedIndexError."""
-        try:
-            yield
-        except (XmlsiftError, TypeError, AttributeError):  # damage changes numbers; these are the caller's slips
-            raise
-        except Exception:
-            self.verify()
-            raise
+    @classmethod
+    def open_current(cls, folder: Path) -> Self:
+        """Also raises OutdatedError if its words would not get the same terms today."""
+        snapshot = cls.open(folder)
+        if codes := sorted({code for segment in snapshot.segments for code in segment.changed_languages()}):
+            raise OutdatedError(snapshot.manifest, f"the stemmer or stop list for {', '.join(codes)} has changed")
+        return snapshot
 
     @cached_property
     def bases(self) -> list[int]:
@@ -84,6 +82,65 @@ class Snapshot:
     def segment_of(self, doc: int) -> tuple[Segment, int]:
         number, local = self.collection.locate(doc)
         return self.segments[number], local
+
+    def text_of(self, doc: int) -> StoredText:
+        segment, local = self.segment_of(doc)
+        return StoredText(segment.reader, local)
+
+    def where_written(self, places: Ints, passes: Callable[[str], object], gap: bool = False) -> NDArray[np.bool_]:
+        """At which of some ascending places the word as written, or the gap before it, passes a test.
+
+        The place after a document's last word has a gap too. In it, a zero character ends the document.
+        """
+        result = np.empty(len(places), bool)
+        for segment, rows, (words, _, _, gaps, _) in self._forward_at(places):
+            numbers, strings = (gaps, segment.forward.gaps) if gap else (words, segment.forward.words)
+            distinct, inverse = np.unique(numbers, return_inverse=True)
+            result[rows] = np.array([bool(passes(strings[number])) for number in distinct.tolist()])[inverse]
+        return result
+
+    def marks_at(self, places: Ints) -> Ints:
+        """They ascend."""
+        return np.concatenate([np.empty(0, np.int64), *(found[-1] for _, _, found in self._forward_at(places))])
+
+    def _forward_at(self, places: Ints) -> Iterator[tuple[Segment, slice, Ints]]:
+        cuts = [*places.searchsorted(place_of(np.array(self.bases, np.int64))), len(places)]
+        for segment, base, rows in zip(self.segments, self.bases, starmap(slice, pairwise(cuts)), strict=True):
+            if len(own := places[rows]):
+                yield segment, rows, segment.forward.at(segment.word_starts[doc_of(own) - base] + position_of(own))
+
+    def element(self, doc: int, first: int, stop: int, depth: int) -> Element:
+        """The one with these words at this depth."""
+        (segment, local), text = self.segment_of(doc), self.text_of(doc)
+        start, end = text.stretch_of_words(first, first + 1)
+        return segment.markup.find(local, (text.base + start, text.base + end), first, stop, depth)
+
+    def locate(self, doc: int, start: int, end: int) -> tuple[int, int, Element]:
+        """The offset and length of a stretch of the readable text, and the smallest element around it."""
+        (segment, local), text = self.segment_of(doc), self.text_of(doc)
+        low, high, around = segment.markup.locate(local, text.base, start, end)
+        # Supplied text has no offsets of its own.
+        return (low, high - low, around) if low < high else (around.offset, around.length, around)
+
+    def anchor(self, doc: int, word: int) -> str | None:
+        """The nearest id at or before a word."""
+        (segment, local), text = self.segment_of(doc), self.text_of(doc)
+        if word >= text.words:
+            return None
+        _, place, _, _, marks = text.at(np.array([word]))[:, 0].tolist()
+        return segment.markup.anchor(local, text.base, place, marks >> ZONE_SHIFT & 3 == MINOR_ZONE)
+
+    def tag_counts(self, segment: int) -> list[tuple[str, int, int, int, int]]:
+        """The name, flow, kind and traits of a segment's live elements, with how many have each."""
+        return self.segments[segment].markup.tag_counts(self.catalog.ranks[self.bases[segment] :] >= 0)
+
+    def title_parts(self, doc: int) -> list[str]:
+        text = self.text_of(doc)
+        return lines_at(text, text.landmarks(landmarks.TITLE, 0, text.length))
+
+    def title_of(self, doc: int) -> str:
+        """The document's own title, or else its name."""
+        return joined_title(self.title_parts(doc)) or self.name_of(doc)
 
     def find(self, doc_id: str) -> int | None:
         order = self.catalog.order.data
@@ -112,7 +169,7 @@ class Snapshot:
     def sentences_with(self, phrases: Ints) -> Ints:
         """The places, sorted, at which the sentences that hold any of these phrases start."""
         parts = [
-            self.renumbered(segment.places(np.sort(derived.sentences(phrases)[0]))[:, None], number)[:, 0]
+            self.renumbered(segment.sentence_places(np.sort(derived.sentences(phrases)[0]))[:, None], number)[:, 0]
             for number, (segment, derived) in enumerate(zip(self.segments, self.derived, strict=True))
         ]
         return np.concatenate([np.empty(0, np.int64), *parts])
@@ -122,8 +179,8 @@ class Snapshot:
         none = np.iinfo(np.int64).max
         firsts = np.full(len(phrases), none)
         for segment, derived, base in zip(self.segments, self.derived, self.bases, strict=True):
-            positions, counts = derived.sentences(phrases)
-            places = segment.places(positions)
+            sentences, counts = derived.sentences(phrases)
+            places = segment.sentence_places(sentences)
             ranks = self.catalog.ranks[doc_of(places) + base].astype(np.int64)
             ranked = np.where(ranks < 0, none, place_of(ranks, position_of(places)))
             np.minimum.at(firsts, np.repeat(np.arange(len(phrases)), counts), ranked)
@@ -139,7 +196,7 @@ def find_damage(folder: Path) -> list[str]:
         manifest, problems = read_manifest(folder), []
         for ref in manifest.files():
             try:
-                ArrayFile(folder, ref).verify()
+                (ArrayFile if manifest.format == FORMAT else OldFile)(folder, ref).verify()
             except DamagedIndexError as error:
                 problems.append(error.args[0])
             except FileNotFoundError:

@@ -1,21 +1,18 @@
-"""The stored documents, as analysed text."""
+"""The stored documents as analysed text: whole, with their elements, or any stretch of words."""
 
 import threading
 
+import numpy as np
+
 from xmlsift.documents.parser import Parser
 from xmlsift.store.snapshot import Snapshot
-from xmlsift.text.analysis import InlineRule, Text, Vocabulary
+from xmlsift.text.analysis import InlineRule, Text, Tokenized, Vocabulary, Words
 
 
 class StoredTexts:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._parser, self._parsing = Parser(snapshot.settings.reading), threading.Lock()
-
-    @property
-    def tag_names(self) -> list[str]:
-        """By the numbers that the texts use."""
-        return self._parser.names
 
     def vocabulary(self) -> Vocabulary:
         layout = self._snapshot.settings.layout
@@ -28,3 +25,14 @@ class StoredTexts:
         with self._parsing:
             document = self._parser.parse(xml, profile)
         return (self.vocabulary() if vocabulary is None else vocabulary).analyze(document)
+
+    def passage(self, doc: int, first: int, stop: int) -> tuple[Tokenized, Words]:
+        """These words of a document, at the cost of no others."""
+        (segment, _), text = self._snapshot.segment_of(doc), self._snapshot.text_of(doc)
+        numbers, starts, ends, _, marks = text.at(np.arange(first, min(stop, text.words)))
+        distinct, rows = np.unique(numbers, return_inverse=True)
+        start, end = (starts[0], ends[-1]) if len(numbers) else (0, 0)
+        characters = np.frombuffer(text.between(start, end).encode("utf-32-le"), np.uint8)
+        tokens = np.column_stack([rows, starts - start, ends - start, marks]).astype(np.int32)
+        words = Words.of(segment.forms(distinct), segment.word_languages[distinct])
+        return Tokenized(characters, tokens.reshape(-1)), words

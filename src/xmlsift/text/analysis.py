@@ -1,21 +1,20 @@
 """Documents as sequences of words. The same analysis serves indexing, highlighting and graphs."""
 
-from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xmlsift.documents import roles
 from xmlsift.documents.document import Document
 from xmlsift.text.kernels.inline_phrases import mark_inline_phrases
 from xmlsift.text.kernels.layout import lay_out
-from xmlsift.text.kernels.tokens import FIRST_LANGUAGE, Tokenizer
-from xmlsift.text.terms import analyzer, normalize
+from xmlsift.text.kernels.tokens import Tokenizer, key_columns
+from xmlsift.text.terms import analyzer
 
 TOKEN = np.dtype([(field, np.int32) for field in ("word", "start", "end", "marks")])
+COPY = np.dtype([(field, np.int32) for field in ("source", "start", "length")])
 
 
 @dataclass(frozen=True)
@@ -34,16 +33,21 @@ class Words:
     languages: NDArray[np.uint8]
     keys: NDArray[np.uint64]
 
+    @classmethod
+    def of(cls, forms: list[str], languages: NDArray[np.uint8]) -> Self:
+        keys = np.empty(len(forms), np.uint64)
+        for language in np.flatnonzero(np.bincount(languages)).tolist():
+            rows = np.flatnonzero(languages == language)
+            chosen = forms if len(rows) == len(forms) else [forms[row] for row in rows.tolist()]
+            keys[rows] = analyzer(language).keys(chosen)
+        return cls(forms, languages, keys)
 
-class Text:
-    """A document laid out for reading, with its words. An element's `first` and `stop` now count words.
 
-    A *place* is a position in the readable text. An *offset* is one in the document's text nodes.
-    """
+class Tokenized:
+    """A readable text, with its words. A *place* is a position in it."""
 
-    def __init__(self, document: Document, characters: Any, token_rows: Any) -> None:
-        self.document = document
-        self.characters = characters  # of the readable text, 32 bits each
+    def __init__(self, characters: Any, token_rows: Any) -> None:
+        self.characters = characters  # 32 bits each
         self.token_rows = token_rows
 
     @cached_property
@@ -58,30 +62,34 @@ class Text:
     def between(self, start: int, end: int) -> str:
         return str(memoryview(self.characters)[4 * start : 4 * end], "utf-32-le", "replace")
 
+
+class Text(Tokenized):
+    """A document laid out for reading. An element's `first` and `stop` now count words.
+
+    An *offset* is a position in the document's text nodes.
+    """
+
+    def __init__(self, document: Document, characters: Any, token_rows: Any, copy_rows: Any) -> None:
+        super().__init__(characters, token_rows)
+        self.document, self.copy_rows = document, copy_rows
+
     def stretch_of(self, element: int) -> tuple[int, int]:
         """Where an element starts and ends in the readable text."""
         row = self.document.elements[element]
         return int(row["shown_start"]), int(max(row["shown_start"], row["shown_end"]))
 
-    def line(self, element: int) -> str:
-        """An element's text on one line."""
-        return " ".join(self.between(*self.stretch_of(element)).split())
-
     @cached_property
-    def furniture(self) -> list[tuple[int, int]]:
-        """The stretches of credits and navigation, in order."""
-        elements = self.document.elements
-        starts, traits = elements["shown_start"], elements["traits"]
-        rows = np.flatnonzero(traits & roles.FURNITURE)
-        rows = rows[elements["zone"][rows] == roles.MINOR_ZONE]
-        body = sorted(starts[traits & roles.MAIN != 0].tolist())  # an unclosed menu may hold the whole page
-        stretches = sorted(zip(starts[rows].tolist(), elements["shown_end"][rows].tolist(), strict=True))
-        return [(start, end) for start, end in stretches if bisect_left(body, start) == bisect_left(body, end)]
+    def copies(self) -> NDArray[np.void]:
+        """The stretches that are taken over from the document's text as they are, in the order of their places."""
+        return np.frombuffer(self.copy_rows, COPY)
 
     @cached_property
     def sources(self) -> NDArray[np.int32]:
         """For each place, where its character is among the document's; -1 if the layout added it."""
-        return np.frombuffer(lay_out(self.document, self.document.element_rows.copy(), True).sources, np.int32)
+        lengths, sources = self.copies["length"], np.full(self.characters.size // 4, -1, np.int32)
+        steps = np.arange(lengths.sum(), dtype=np.int32) - np.repeat(lengths.cumsum(dtype=np.int32) - lengths, lengths)
+        sources[np.repeat(self.copies["start"], lengths) + steps] = np.repeat(self.copies["source"], lengths) + steps
+        return sources
 
 
 class Vocabulary:
@@ -99,18 +107,13 @@ class Vocabulary:
         written = lay_out(document, table)
         tokens = self._tokenizer.tokenize(written.shown, table, written.runs)
         mark_inline_phrases(characters, table, tokens, self._inline.min_text, self._inline.min_sibling_text)
-        return Text(document, written.shown, tokens)
+        return Text(document, written.shown, tokens, written.copies)
+
+    @property
+    def written(self) -> Any:
+        """The keys of the words seen so far (see kernels/tokens.py), a line each."""
+        return self._tokenizer.words.keys
 
     def words(self) -> Words:
         """The words seen so far, with their terms."""
-        packed = np.frombuffer(self._tokenizer.words.keys, np.uint8)
-        starts = np.concatenate([[0], np.flatnonzero(packed == ord("\n")) + 1])[:-1]
-        languages = packed[starts] - np.uint8(FIRST_LANGUAGE)
-        written = np.delete(packed, starts).tobytes().decode().split("\n")[:-1]
-        forms = [word if word.isascii() else normalize(word) for word in written]
-        keys = np.empty(len(forms), np.uint64)
-        for language in np.flatnonzero(np.bincount(languages)).tolist():
-            rows = np.flatnonzero(languages == language)
-            chosen = forms if len(rows) == len(forms) else [forms[row] for row in rows.tolist()]
-            keys[rows] = analyzer(language).keys(chosen)
-        return Words(forms, languages, keys)
+        return Words.of(*key_columns(self.written))

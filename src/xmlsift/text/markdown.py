@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from xmlsift.documents import roles
-from xmlsift.text.excerpts import Excerpt
+from xmlsift.text.analysis import Text
+from xmlsift.text.excerpts import Stretch
 from xmlsift.text.markdown_inlines import INLINE_KINDS, Part, escape_opening, fence_for, inline_markdown
 from xmlsift.text.outline import headings
 
@@ -39,21 +40,24 @@ class Line(NamedTuple):
         return next((part for part in blocks if part.start <= self.start and self.end <= part.end), None)
 
 
-def as_markdown(excerpt: Excerpt) -> str:
-    return _Writer(excerpt).written()
+def as_markdown(text: Text, stretches: list[Stretch]) -> str:
+    """`stretches` are those of an excerpt."""
+    return _Writer(text, stretches).written()
 
 
-def _lines(excerpt: Excerpt) -> Iterator[Line]:
-    elements = excerpt.text.document.elements
+def _lines(whole: Text, stretches: list[Stretch]) -> Iterator[Line]:
+    elements = whole.document.elements
     is_marked = np.isin(elements["kind"], _KINDS) | (elements["traits"] & (roles.LINK | roles.PRESERVE) != 0)
     starts, ends = elements["shown_start"], elements["shown_end"]
-    numbers = np.flatnonzero(is_marked & (starts < ends) & excerpt.holds(starts, ends))
+    lows, highs = np.array([*stretches, (1 << 31, 0)]).T
+    is_shown = lows[highs[:-1].searchsorted(starts, "right")] < ends
+    numbers = np.flatnonzero(is_marked & (starts < ends) & is_shown)
     columns = (numbers, *(elements[name][numbers] for name in ("shown_start", "shown_end", "kind", "traits")))
     waiting = sorted(map(Part, *(column.tolist() for column in columns)), key=lambda part: (part.start, -part.end))
     waiting.reverse()
     active: list[Part] = []
-    for start, stop in excerpt.stretches:
-        for text in excerpt.text.between(start, stop).split("\n"):
+    for start, stop in stretches:
+        for text in whole.between(start, stop).split("\n"):
             end = start + len(text)
             while waiting and waiting[-1].start < max(end, start + 1):
                 active.append(waiting.pop())
@@ -63,8 +67,8 @@ def _lines(excerpt: Excerpt) -> Iterator[Line]:
 
 
 class _Writer:
-    def __init__(self, excerpt: Excerpt) -> None:
-        self._excerpt, self._text = excerpt, excerpt.text
+    def __init__(self, text: Text, stretches: list[Stretch]) -> None:
+        self._text, self._stretches = text, stretches
         self._begun: dict[int, str] = {}  # the indentation of each item that has had its marker
         rows, title = headings(self._text), self._text.document.title
         self._levels = dict(zip(rows["end"].tolist(), (rows["depth"] + 1).tolist(), strict=True))
@@ -74,7 +78,7 @@ class _Writer:
     def written(self) -> str:
         output: list[str] = []
         last: Line | None = None
-        for _, grouped in groupby(_lines(self._excerpt), self._group_of):
+        for _, grouped in groupby(_lines(self._text, self._stretches), self._group_of):
             lines = list(grouped)
             first_prefix, prefix, marker = self._prefixes(lines[0])
             texts = self._block([lines[0]._replace(start=lines[0].start + marker), *lines[1:]])
@@ -112,7 +116,7 @@ class _Writer:
         replaced = 0
         for part in line.parts:
             # Of an item that the excerpt only lies in, the text stands by itself.
-            if part.start < self._excerpt.stretches[0][0] or part.traits & roles.IN_ROW:
+            if part.start < self._stretches[0][0] or part.traits & roles.IN_ROW:
                 continue
             if part.kind in (roles.QUOTATION, roles.CALLOUT):
                 first, others = first + "> ", others + "> "

@@ -16,6 +16,7 @@ from xmlsift.text.kernels.keys import term_keys
 # Vowel points and stretching in Hebrew and Arabic, which most writers leave out.
 _POINTS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0640\u064b-\u065f\u0670]")
 _ACCENTS = re.compile("(?<!и)[\u0300-\u036f]+")  # й is a letter of its own
+_NUKTAS = re.compile("[\u093c\u09bc\u0a3c\u0abc\u0b3c\u0cbc]")
 _PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "ß": "ss", "ς": "σ"}
 _SPECIAL_LETTERS = re.compile(f"[{''.join(_PLAIN_LETTERS)}]")
 # Thai, Lao, Tibetan and Myanmar; Khmer; hiragana.
@@ -36,6 +37,11 @@ def fold(text: str) -> str:
         return text
     bare = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", text)))
     return _SPECIAL_LETTERS.sub(lambda found: _PLAIN_LETTERS[found[0]], bare)
+
+
+def bare(text: str) -> str:
+    """Less the nukta of Indic scripts too, which stems keep but writers often leave out."""
+    return text if text.isascii() else _NUKTAS.sub("", fold(text))
 
 
 def is_stop(keys: NDArray[np.uint64]) -> NDArray[np.bool_]:
@@ -68,7 +74,7 @@ class Analyzer:
         self._lock = threading.Lock()
 
     def stems(self, words: list[str]) -> list[str]:
-        if not self.needs_accents and not "".join(words).isascii():
+        if not self.needs_accents and not all(map(str.isascii, words)):
             words = [word if word.isascii() else fold(word) for word in words]
         if self._stemmer is not None:
             with self._lock:
@@ -82,7 +88,7 @@ class Analyzer:
 
     def spelling_keys(self, words: list[str]) -> NDArray[np.uint64]:
         """Keys of the words themselves, less accents: they lead from `creee` to the term of `créée`."""
-        return term_keys(words, [fold(word) for word in words], self.language, frozenset())
+        return term_keys(words, [bare(word) for word in words], self.language, frozenset())
 
     def fingerprint(self) -> str:
         """Changes whenever terms might."""

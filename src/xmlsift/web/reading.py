@@ -7,11 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xmlsift.documents import roles
 from xmlsift.retriever.results.hits import Hits, MarkedDocument
 from xmlsift.retriever.results.snippets import snippet, snippet_span
 from xmlsift.store.places import position_of
-from xmlsift.text.excerpts import Excerpt
 from xmlsift.text.outline import headings, label_of, title_of
 
 SHOWN = 40_000  # characters at a time, so that a novel opens as quickly as a note
@@ -65,8 +63,7 @@ class Reader:
         hit = self._places_of(min(offset, end), end)
         if len(hit) < np.count_nonzero(self._text.sources >= 0):  # shading all would say nothing
             self._flags[hit] |= _HIT
-        elements, whole = self._text.document.elements, Excerpt(self._text, [(0, len(self.readable))])
-        for start, end in whole.marked((elements["kind"] == roles.ROW) | (elements["traits"] & roles.PRESERVE != 0)):
+        for start, end in marked.lines:
             self._flags[start:end] |= _VERBATIM
         self.focus = self._opening(int(hit.min()), int(hit.max()) + 1, highlights) if len(hit) else None
         if self.focus is not None:

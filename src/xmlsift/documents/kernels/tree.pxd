@@ -69,3 +69,13 @@ cdef inline bint is_head_row(Element* elements, int row) noexcept:
     while at < elements[row].after and (elements[at].kind == roles.HEAD_CELL or not has_text(elements + at)):
         at = elements[at].after
     return at == elements[row].after
+
+
+cdef inline void count_supplied(Element* elements, int* before) noexcept:
+    # Writes how many characters were supplied before each element, and then how many in all.
+    cdef int number
+    cdef bint is_outermost
+    before[0] = 0
+    for number in range(elements.after):
+        is_outermost = elements[number].traits & ~elements[max(elements[number].parent, 0)].traits & roles.SUPPLIED
+        before[number + 1] = before[number] + (elements[number].end - elements[number].start if is_outermost else 0)

@@ -6,29 +6,6 @@ from cython.cimports.libc.math import log
 from cython.cimports.libc.stdint import int64_t, uint8_t, uint32_t
 
 
-def words_to_terms(words: uint32_t[::1], term_of: cy.const[int64_t][::1]) -> np.ndarray:
-    """Replaces each word number by its term's, and returns how often each word occurred."""
-    result = np.zeros(term_of.shape[0], np.uint32)
-    counts: uint32_t[::1] = result
-    for i in range(words.shape[0]):
-        counts[words[i]] += 1
-        words[i] = term_of[words[i]]
-    return result
-
-
-def fragment_frequencies(
-    terms: cy.const[uint32_t][::1], bounds: cy.const[int64_t][::1], term_count: int64_t
-) -> np.ndarray:
-    """How many fragments hold each term."""
-    result = np.zeros((term_count, 2), np.int32)
-    seen: cy.int[:, ::1] = result  # the count, and the last fragment counted plus 1
-    for fragment in range(1, bounds.shape[0]):
-        for at in range(bounds[fragment - 1], bounds[fragment]):
-            seen[terms[at], 0] += seen[terms[at], 1] != fragment
-            seen[terms[at], 1] = fragment
-    return result[:, 0].astype(np.int64)
-
-
 def squared_norms(
     terms: cy.const[uint32_t][::1],
     marks: cy.const[uint8_t][::1],

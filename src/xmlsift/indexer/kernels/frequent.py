@@ -4,7 +4,8 @@ import cython as cy
 import numpy as np
 from cython.cimports.libc.stdint import int64_t, uint32_t
 from cython.cimports.libc.stdlib import qsort
-from cython.cimports.xmlsift.kernels.buffers import Buffer, prefetch
+from cython.cimports.xmlsift.kernels.buffers import Buffer
+from cython.cimports.xmlsift.kernels.processor import prefetch
 
 from xmlsift.indexer.kernels import stream
 

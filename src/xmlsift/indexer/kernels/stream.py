@@ -14,16 +14,16 @@ _STOP_WORD = cy.declare(cy.int, STOP_WORD)
 def word_stream(
     terms: cy.const[uint32_t][::1], marks: cy.const[uint8_t][::1], word_of: cy.const[cy.int][::1], duplicate: cy.bint
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The stream, with END after each sentence of two words or more, and the position of each of those."""
+    """The stream, with END after each sentence of two words or more, and the number of each of those."""
     count: cy.Py_ssize_t = min(terms.shape[0], marks.shape[0])
-    stream, positions = np.empty(3 * count + 1, np.intc), np.empty(count + 1, np.uint32)
+    stream, numbers = np.empty(3 * count + 1, np.intc), np.empty(count + 1, np.uint32)
     out: cy.int[::1] = stream
-    sentence_positions: uint32_t[::1] = positions
+    sentence_numbers: uint32_t[::1] = numbers
     length: cy.Py_ssize_t = 0
     sentences: cy.Py_ssize_t = 0
     sentence_start: cy.Py_ssize_t = 0
     phrase_start: cy.Py_ssize_t = -1
-    sentence_positions[0] = 0
+    begun: uint32_t = 0
     for at in range(count + 1):
         mark: cy.int = marks[at] if at < count else word_marks.SENTENCE
         if (
@@ -40,10 +40,11 @@ def word_stream(
                 sentence_start = length + 1
                 sentences += 1
             length = sentence_start
-            sentence_positions[sentences] = at
+            sentence_numbers[sentences] = begun
+            begun += 1
         if duplicate and mark & word_marks.INLINE_START:
             phrase_start = length
         if at < count:
             out[length] = word_of[terms[at]]
             length += out[length] != _STOP_WORD
-    return stream[:length], positions[:sentences]
+    return stream[:length], numbers[:sentences]

@@ -3,7 +3,8 @@
 import cython as cy
 import numpy as np
 from cython.cimports.libc.stdint import int64_t, uint8_t, uint32_t, uint64_t
-from cython.cimports.xmlsift.kernels.buffers import Buffer, prefetch
+from cython.cimports.xmlsift.kernels.buffers import Buffer
+from cython.cimports.xmlsift.kernels.processor import prefetch
 
 from xmlsift.indexer.kernels import stream
 

@@ -14,6 +14,7 @@ from xmlsift.retriever.match.spans import Mask, Spans, is_covered
 from xmlsift.store.segment import Ints
 
 _SHORTEST_PASSAGE, _LONGEST_PASSAGE = 5, 100  # words
+_WORDS_A_BATCH = 1 << 21
 
 
 class Kind(Enum):
@@ -69,6 +70,10 @@ class Candidates:
 
     def _allow_only(self, docs: Mask) -> None:
         self.allowed = docs if self.allowed is None else self.allowed & docs
+
+    def batch_of(self, docs: Ints) -> Ints:
+        """As many of them, from the first, as may have their candidates in memory together."""
+        return docs[: self._searchable.snapshot.collection.count_fitting(docs, _WORDS_A_BATCH)]
 
     def within(self, docs: Ints) -> Spans:
         """Document by document."""

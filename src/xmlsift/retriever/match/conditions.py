@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from xmlsift.retriever.match.spans import Mask, Spans, all_of, holds
-from xmlsift.store.kernels.collection import Postings
+from xmlsift.store.kernels.cursors import Postings
 from xmlsift.store.segment import Ints
 
 

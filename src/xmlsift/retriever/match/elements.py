@@ -30,13 +30,29 @@ class TagIndex:
         return dict(tags)
 
     def __contains__(self, name: str) -> bool:
-        return name.lower() in self._numbers
+        """Segments also name the tags of documents that have been deleted, or that others have."""
+        name = name.lower()
+        if name not in self._numbers:
+            return False
+        return any(self._has_words(segment, tag) for segment, tag in self._numbers[name]) or name in self._live_names
+
+    def _has_words(self, number: int, tag: int) -> bool:
+        snapshot = self._snapshot
+        if snapshot.documents == snapshot.collection.count:
+            return snapshot.segments[number].has_extents(tag)
+        return len(self.elements(snapshot.segments[number].tag_names[tag]).spans) > 0
+
+    @cached_property
+    def _live_names(self) -> set[str]:
+        """This reads all the markup."""
+        segments = range(len(self._snapshot.segments))
+        return {name.lower() for segment in segments for name, *_ in self._snapshot.tag_counts(segment)}
 
     def missing(self, name: str) -> str:
         """The message for a tag that the index lacks."""
         from difflib import get_close_matches
 
-        similar = get_close_matches(name.lower(), self._numbers, 3, 0.6)
+        similar = [each for each in get_close_matches(name.lower(), self._numbers, 10, 0.6) if each in self][:3]
         return f"the index has no tag {name!r}" + (f". Did you mean {' or '.join(similar)}?" if similar else "")
 
     def elements(self, *names: str) -> SortedSpans:

@@ -32,4 +32,4 @@ class Fragments(SortedSpans):
     @cached_property
     def lengths(self) -> Floats:
         """In characters."""
-        return self.column([segment.fragments.column(2) for segment in self._snapshot.segments])
+        return self.column([segment.fragment_lengths() for segment in self._snapshot.segments])

@@ -12,7 +12,8 @@ from xmlsift.errors import UsageError
 from xmlsift.languages import ENGLISH
 from xmlsift.retriever.query.nexi import Atom, Comparison, Exists, Filter, Junction, Not, Step
 from xmlsift.retriever.query.reading import describe
-from xmlsift.retriever.query.tree import Boost, Group, Loose, Node, Phrase, Word, words_of
+from xmlsift.retriever.query.tree import Boost, Group, Loose, Match, Node, Phrase, Symbols
+from xmlsift.retriever.query.words import Word, as_typed, typed_words, words_of
 from xmlsift.text.terms import analyzer
 
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
@@ -35,26 +36,33 @@ def accepts(test: Filter | None, value: str) -> bool:
     if isinstance(test, Not):
         return not accepts(test.filter, value)
     if not isinstance(test, Comparison):
-        return _holds(test.terms, _stems(words_of(value)))
+        return _holds(test.terms, value, words_of(value))
     if isinstance(test.value, str):
         return _COMPARISONS[test.operator](" ".join(value.split()), test.value)
     return _COMPARISONS[test.operator](float(value if _NUMBER.fullmatch(value) else "nan"), test.value)
 
 
-def _stems(words: list[Word]) -> str:
-    return f" {' '.join(analyzer(ENGLISH).stems([word.form for word in words]))} "
+def _line(words: list[Word], as_stems: bool) -> str:
+    forms = [word.form for word in words]
+    return f" {' '.join(analyzer(ENGLISH).stems(forms) if as_stems else forms)} "
 
 
-def _holds(node: Node, stems: str) -> bool:
-    if isinstance(node, Loose):
-        return any(_stems([word]) in stems for word in node.words)
-    if isinstance(node, Phrase) and node.slop is None:
-        return _stems(node.words) in stems
+def _holds(node: Node, value: str, words: list[Word]) -> bool:
+    is_plain = isinstance(node, Loose | Phrase) and not any(word.column for word in node.words)
+    if isinstance(node, Loose) and is_plain:
+        return any(_line(pieces, True) in _line(words, True) for pieces in typed_words(node.words))
+    if isinstance(node, Phrase) and is_plain and node.match is Match.LITERAL:
+        literal = as_typed(node.words, node.words[0].before, node.words[-1].after)
+        return _line(node.words, False) in _line(words, False) and literal in " ".join(value.split())
+    if isinstance(node, Phrase) and is_plain and node.slop is None:
+        return _line(node.words, node.match is not Match.WRITTEN) in _line(words, node.match is not Match.WRITTEN)
+    if isinstance(node, Symbols):
+        return node.text in value
     if isinstance(node, Boost):
-        return _holds(node.node, stems)
+        return _holds(node.node, value, words)
     if not isinstance(node, Group):
         raise UsageError(f"an attribute can be searched for words and phrases, but not for {describe(node)}")
-    should, must, must_not = ([_holds(child, stems) for child in children] for children in node)
+    should, must, must_not = ([_holds(child, value, words) for child in children] for children in node)
     return (all(must) if must or not should else any(should)) and not any(must_not)
 
 

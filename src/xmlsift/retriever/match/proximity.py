@@ -1,24 +1,27 @@
 """Runs of words that stand near each other."""
 
 from collections import Counter
+from functools import partial, reduce
 
 import numpy as np
 
-from xmlsift.retriever.match.conditions import docs_with
-from xmlsift.retriever.match.kernels.phrases import Matches
-from xmlsift.retriever.match.spans import all_of, occurrences
-from xmlsift.retriever.query.kernels.lookup import Entry
-from xmlsift.store.kernels.collection import Collection, Postings
+from xmlsift.retriever.match.kernels.matches import Matches
+from xmlsift.retriever.match.spans import occurrences
+from xmlsift.store.kernels.collection import Collection
+from xmlsift.store.kernels.cursors import Postings
 from xmlsift.store.segment import Ints
 
 _FAR_BEFORE = -(1 << 40)
 
 
-def words_near(collection: Collection, entries: list[Entry], slop: int) -> Matches:
-    """The shortest stretches that hold all the words, in any order, and at most `slop` others."""
-    needed = Counter(entry.key for entry in entries)
-    words = {entry.key: entry.postings for entry in entries}
-    docs = np.flatnonzero(all_of(docs_with(postings, collection.count) for postings in words.values()))
+def words_near(collection: Collection, entries: list[tuple[object, Postings]], slop: int) -> Matches:
+    """The shortest stretches that hold all the words, in any order, and at most `slop` others.
+
+    Each entry is a word's identity, since a word may be needed twice, and its postings.
+    """
+    needed = Counter(key for key, _ in entries)
+    words = dict(entries)
+    docs = reduce(partial(np.intersect1d, assume_unique=True), (postings.docs() for postings in words.values()))
     places = {key: postings.places(docs) for key, postings in words.items()}
     lasts = np.sort(np.concatenate(list(places.values())))
     firsts = lasts

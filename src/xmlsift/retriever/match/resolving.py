@@ -1,64 +1,37 @@
 """Resolves a parsed query against an index: the terms that score, and the condition that a hit must meet."""
 
-from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import NamedTuple
-from unicodedata import category
 
 import numpy as np
 
 from xmlsift.errors import UsageError
+from xmlsift.languages import ENGLISH
 from xmlsift.retriever.match.conditions import Clause, Condition, possible_docs, satisfied
-from xmlsift.retriever.match.kernels.phrases import Matches, exact_phrase
+from xmlsift.retriever.match.finding import Finder
+from xmlsift.retriever.match.kernels.matches import Matches
 from xmlsift.retriever.match.proximity import runs_near, words_near
 from xmlsift.retriever.match.searchable import Searchable
-from xmlsift.retriever.match.spans import SortedSpans, docs_of, is_covered, occurrences
+from xmlsift.retriever.match.spans import SortedSpans, docs_of, is_covered
+from xmlsift.retriever.match.terms import Resolved, Term, TermStyle, TermSymbols
+from xmlsift.retriever.query import gaps
 from xmlsift.retriever.query.reading import describe
 from xmlsift.retriever.query.tree import (
     Boost,
     Fuzzy,
     Group,
     Loose,
-    Near,
+    Match,
     Node,
     Phrase,
-    Prefix,
+    Symbols,
     Within,
-    Word,
     all_words,
-    spaced,
 )
-from xmlsift.store.kernels.collection import Collection, Postings
+from xmlsift.retriever.query.words import APOSTROPHES, Word, affixes, as_typed, character_grams, typed_words
+from xmlsift.store.kernels.cursors import Postings
 
 MAX_WORDS = 1024
-
-
-@dataclass(slots=True)
-class Term:
-    text: str
-    postings: Postings
-    key: int = 0  # of a single word's term
-    weight: float = 0.0  # the sum of its boosts
-    count: int = 0  # how often the query has it
-    parts: tuple[Postings, ...] = ()  # the words of a quoted phrase, whose idfs add up to its own
-    kind: str = "word"  # or expansion
-
-
-@dataclass(slots=True)
-class Resolved:
-    terms: list[Term] = field(default_factory=list)
-    sequence: list[int] = field(default_factory=list)  # the single words, in the query's order, as rows of `terms`
-    quoted: list[list[int]] = field(default_factory=list)  # likewise, for each quoted part
-    condition: Condition | None = None  # None: any term will do
-    unknown: list[Word] = field(default_factory=list)  # words that the collection lacks
-
-
-class TermStyle(NamedTuple):
-    """What a model takes as the terms of a query."""
-
-    quotes_filter: bool = True  # or else quotes without a sign only say that their words belong together
-    keeps_meant_stop_words: bool = True
-    pairs_characters: bool = True  # of scripts without spaces
+_WITHOUT_SYMBOLS = 0.05  # the weight of `C` in the query `C#`, where the collection has that
 
 
 class _Scope(NamedTuple):
@@ -66,6 +39,10 @@ class _Scope(NamedTuple):
     within: tuple[tuple[str, SortedSpans | None], ...] = ()  # tags, each with those of its elements that will do
     scores: bool = True
     is_optional: bool = True
+    is_excluded: bool = False
+
+    def boosted(self, factor: float) -> "_Scope":
+        return self._replace(boost=self.boost * factor)
 
 
 _NO_SCORE = _Scope(scores=False, is_optional=False)
@@ -82,68 +59,84 @@ class Resolver:
     """Resolves one query."""
 
     def __init__(self, root: Node, searchable: Searchable, style: TermStyle) -> None:
-        self.result = Resolved()
-        self._dictionary, self._searchable, self._style = searchable.dictionary, searchable, style
-        self._collection: Collection = searchable.snapshot.collection
+        self.result, self.words = Resolved(), all_words(root)
+        if len(self.words) > MAX_WORDS:
+            raise UsageError(f"the query has more than the limit of {MAX_WORDS} words")
+        self.names_in_text: set[str] = set()  # that were no tags, but the start of a compound
+        self._searchable, self._style, self._collection = searchable, style, searchable.snapshot.collection
+        self._finder = Finder(searchable, self.words)
         self._rows: dict[object, int] = {}
         self._meeting: dict[int, SortedSpans] = {}  # by the id of a Within
-        self._is_plain = True
-        words = all_words(root)
-        if len(words) > MAX_WORDS:
-            raise UsageError(f"the query has more than the limit of {MAX_WORDS} words")
-        self._entries = self._dictionary.look_up([word.form for word in words])
-        self._words = words
-        self._keeps_stops = False
+        self._notes: list[str] = []
+        self._missed: list[Phrase] = []
+        self._is_plain, self._keeps_stops = True, False
         condition = self.resolve(root)
-        if words and not self.result.terms:
+        if self.words and not self.result.terms:
             self._keeps_stops = True
             condition = self.resolve(root)
-            if isinstance(root, Loose) and len(words) > 1 and style.quotes_filter:
-                self._phrase(Phrase(words), _Scope())
+            if isinstance(root, Loose) and len(self.words) > 1 and style.quotes_filter:
+                self._phrase(Phrase(self.words, Match.STEMS), _Scope())
         self.result.condition = None if self._is_plain else condition
+
+    def notes(self) -> list[str]:
+        others = [phrase for phrase in self._missed if self._finder.stems(phrase.words).count]
+        hints = (
+            f"nothing has {describe(each)} as written; {describe(Phrase(each.words, Match.STEMS))} finds other forms"
+            for each in others
+        )
+        return list(dict.fromkeys([*self._notes, *hints]))
 
     def condition(self, part: Node) -> Condition:
         """What a span needs to be about a part of the query: one of its words."""
-        self._keeps_stops = all(self._entries[word.form].is_stop for word in all_words(part))
+        self._keeps_stops = all(map(self._finder.is_stop, all_words(part)))
         return self.resolve(part, _Scope(scores=self._keeps_stops))
 
     def resolve(self, node: Node, scope: _Scope = _Scope()) -> Condition:
         if isinstance(node, Loose):
             return self._loose(node, scope)
-        if isinstance(node, Boost):
-            return self.resolve(node.node, scope._replace(boost=scope.boost * node.factor))
-        if isinstance(node, Within):
-            return self.resolve(node.node, scope._replace(within=(*scope.within, (node.tag, self._elements(node)))))
-        if isinstance(node, Near):
-            self._is_plain = False
-            sides = self._alternatives(node.first), self._alternatives(node.second)
-            return self._add(describe(node), runs_near(self._collection, *sides, node.slop), scope)
+        if isinstance(node, Phrase):
+            return self._phrase(node, scope)
         if isinstance(node, Group):
-            self._is_plain &= not (node.must or node.must_not)
-            required = scope._replace(is_optional=False)
-            must = [child for child in node.must if not self._is_passed_over(child)] or node.must
-            return Clause(
-                [self.resolve(child, scope) for child in node.should],
-                [self.resolve(Phrase(child.words) if isinstance(child, Loose) else child, required) for child in must],
-                [self.resolve(child, required._replace(scores=False)) for child in node.must_not],
-            )
-        if isinstance(node, Prefix):
-            return self._add(f"{node.word.form}*", self._dictionary.prefix(node.word.form), scope)
+            return self._group(node, scope)
+        if isinstance(node, Boost):
+            return self.resolve(node.node, scope.boosted(node.factor))
+        if isinstance(node, Within):
+            return self._within(node, scope)
         if isinstance(node, Fuzzy):
+            return self._add(Term(f"{node.word.form}~{node.edits}", self._finder.fuzzy(node.word, node.edits)), scope)
+        if isinstance(node, Symbols):
+            pattern = gaps.literal(node.text)
             return self._add(
-                f"{node.word.form}~{node.edits}", self._dictionary.fuzzy(node.word.form, node.edits), scope
+                Term(describe(node), self._finder.symbols(pattern), symbols=TermSymbols(alone=pattern)), scope
             )
-        if len(node.words) == 1:
-            return self._word(node.words[0], scope)
-        if not self._style.quotes_filter and node.slop is None:
-            words = self._loose(Loose(node.words, quoted=True), scope)
-            return words if scope.is_optional else self._phrase(node, scope._replace(scores=False))
-        return self._phrase(node, scope)
+        self._is_plain = False
+        sides = self._alternatives(node.first), self._alternatives(node.second)
+        return self._add(Term(describe(node), runs_near(self._collection, *sides, node.slop)), scope)
+
+    def _group(self, group: Group, scope: _Scope) -> Clause:
+        self._is_plain &= not (group.must or group.must_not)
+        required = scope._replace(is_optional=False)
+        must = [child for child in group.must if not self._is_passed_over(child)] or group.must
+        return Clause(
+            [self.resolve(child, scope) for child in group.should],
+            [self.resolve(_whole(child), required) for child in must],
+            [self.resolve(child, required._replace(scores=False, is_excluded=True)) for child in group.must_not],
+        )
+
+    def _within(self, node: Within, scope: _Scope) -> Condition:
+        inside = self.resolve(node.node, scope._replace(within=(*scope.within, (node.tag, self._elements(node)))))
+        if not node.as_text or not (whole := self._finder.compound(node.as_text)).count:
+            return inside
+        text = as_typed(node.as_text)
+        self._notes.append(
+            f'{node.tag} is a tag, but {text} also stands in the text, so both are searched. "{text}" is only the text'
+        )
+        return Clause([inside, self._add(Term(text, whole), scope)], [], [])
 
     def _alternatives(self, node: Node) -> list[Postings]:
         if isinstance(node, Group):
             return [postings for child in node.should for postings in self._alternatives(child)]
-        found = self.resolve(Phrase(node.words) if isinstance(node, Loose) else node, _NO_SCORE)
+        found = self.resolve(_whole(node), _NO_SCORE)
         return [] if isinstance(found, Clause) else [found]
 
     def _elements(self, node: Within) -> SortedSpans | None:
@@ -160,9 +153,10 @@ class Resolver:
 
     def _is_passed_over(self, node: Node) -> bool:
         """A stop word that is required only because it stands near an AND or a NOT."""
-        if not isinstance(node, Loose):
-            return False
-        return all(self._entries[word.form].is_stop and not self._is_meant(word) for word in node.words)
+        return isinstance(node, Loose) and all(map(self._is_dropped, node.words)) and not any(affixes(node.words))
+
+    def _is_dropped(self, word: Word) -> bool:
+        return self._finder.is_stop(word) and not self._is_meant(word)
 
     def _is_meant(self, word: Word) -> bool:
         """Whether a stop word counts, as in `WHO report`, `vitamin a`, or a query with nothing else."""
@@ -170,82 +164,155 @@ class Resolver:
             return True
         if not self._style.keeps_meant_stop_words:
             return False
-        if (len(word.form) == 1 and word is self._words[0]) or word.written == "I":
+        if (len(word.form) == 1 and word is self.words[0]) or word.written == "I":
             return False
-        if word.written.isupper() and not all(other.written.isupper() for other in self._words):
+        if word.written.isupper() and not all(other.written.isupper() for other in self.words):
             return True
-        return word is self._words[-1] and word.form == "a"
+        return word is self.words[-1] and word.form == "a"
+
+    def _typed_words(self, words: list[Word]) -> list[list[Word]]:
+        """Outside English, a stop word before an apostrophe is a word of its own, as in `l'eau`."""
+        groups = typed_words(words)
+        if self._finder.language == ENGLISH:
+            return groups
+        parted = []
+        for group in groups:
+            is_elided = group[1:] and group[1].before in APOSTROPHES and self._finder.is_stop(group[0])
+            parted += [group[:1], group[1:]] if is_elided else [group]
+        return parted
 
     def _loose(self, node: Loose, scope: _Scope) -> Condition:
         found: list[Condition] = []
         unspaced, start = [], len(self.result.sequence)
-        for word in node.words:
-            if word.is_unspaced and self._style.pairs_characters:
-                unspaced.append(word)
-            elif not self._entries[word.form].is_stop or self._is_meant(word):
-                found.append(self._word(word, scope))
+        for pieces in self._typed_words(node.words):
+            if pieces[0].is_unspaced and self._style.pairs_characters:
+                unspaced += pieces
+            elif node.is_prose:
+                found += self._in_prose(pieces, scope)
+            else:
+                found += self._typed_word(pieces, scope)
         if unspaced:
             found += self._unspaced(unspaced, scope)
         if node.quoted:
             self.result.quoted.append(self.result.sequence[start:])
         return Clause(found, [], [])
 
-    def _unspaced(self, run: list[Word], scope: _Scope) -> list[Condition]:
-        """Where words are not parted, overlapping pairs of characters stand in for them."""
-        stretches: list[list[list[Word]]] = []  # of letters, each with its marks
-        for word in run:
-            if not (word.joined and stretches):
-                stretches.append([])
-            if not (stretches[-1] and category(word.written[0]) == "Mn"):
-                stretches[-1].append([])
-            stretches[-1][-1].append(word)
-        grams = []
-        for letters in stretches:
-            grams += [first + second for first, second in pairwise(letters)]
-            # An ideograph has a meaning by itself.
-            grams += [letter for letter in letters if len(letters) == 1 or "\u3400" <= letter[0].form <= "\u9fff"]
+    def _in_prose(self, pieces: list[Word], scope: _Scope) -> list[Condition]:
+        found: list[Condition] = [self._word(word, scope) for word in pieces if not self._is_dropped(word)]
+        lead, trail = affixes(pieces)
+        if self._style.compounds_in_prose and (pieces[1:] or lead or trail):
+            whole = self._finder.compound(pieces) if pieces[1:] else self._finder.any_form(pieces[0])
+            if (whole := self._finder.with_symbols(whole, lead, trail, pieces)).count:
+                term = Term(as_typed(pieces, lead, trail), whole, symbols=TermSymbols(lead, trail))
+                found.append(self._add(term, scope.boosted(self._style.compounds_in_prose)))
+        return found
+
+    def _typed_word(self, pieces: list[Word], scope: _Scope) -> list[Condition]:
+        """Any one of these will do."""
+        (lead, trail), word = affixes(pieces), pieces[0]
+        if not (pieces[1:] or lead or trail):
+            return [] if scope.is_optional and self._is_dropped(word) else [self._word(word, scope)]
+        whole = self._finder.compound(pieces) if pieces[1:] else self._finder.any_form(word)
+        if pieces[1:] and not whole.count and not scope.is_excluded:
+            return self._pieces(pieces, scope)
         found: list[Condition] = []
-        for gram in grams:
-            parts = [self._entries[word.form].postings for word in gram]
-            postings = exact_phrase(self._collection, parts) if parts[1:] else parts[0]
-            found.append(self._add("".join(word.form for word in gram), postings, scope))
+        self._is_plain &= not pieces[1:]
+        if (lead or trail) and (marked := self._finder.with_symbols(whole, lead, trail, pieces)).count:
+            found.append(
+                self._add(Term(as_typed(pieces, lead, trail), marked, symbols=TermSymbols(lead, trail)), scope)
+            )
+            if not scope.is_optional or (not pieces[1:] and self._finder.is_stop(word)):
+                return found
+            scope = scope.boosted(_WITHOUT_SYMBOLS)
+        elif lead or trail:
+            self._notes.append(f"nothing has {as_typed(pieces, lead, trail)} with its symbols")
+            if scope.is_excluded:
+                return found
+        return [*found, self._add(Term(as_typed(pieces).lower(), whole), scope)]
+
+    def _pieces(self, pieces: list[Word], scope: _Scope) -> list[Condition]:
+        self._notes.append(f"nothing has {as_typed(pieces)} as one word, so its pieces are searched")
+        kept = [word for word in pieces if not self._is_dropped(word)] or pieces
+        found: list[Condition] = [self._word(word, scope) for word in kept]
+        return found if scope.is_optional else [Clause([], found, [])]
+
+    def _unspaced(self, run: list[Word], scope: _Scope) -> list[Condition]:
+        found: list[Condition] = []
+        for gram in character_grams(run):
+            postings = self._finder.stems(gram) if gram[1:] else self._finder.any_form(gram[0])
+            found.append(self._add(Term("".join(word.form for word in gram), postings), scope))
         return found
 
     def _word(self, word: Word, scope: _Scope) -> Postings:
-        entry = self._entries[word.form]
-        if not entry.postings.count:
-            self.result.unknown.append(word)
-        return self._add(word.form, entry.postings, scope, entry.key or hash(word.form) % 2**63)
+        key = 0 if word.column else self._finder.entry(word.form).key or hash(word.form) % 2**63
+        return self._add(Term(word.form, self._finder.any_form(word), key), scope)
 
     def _phrase(self, phrase: Phrase, scope: _Scope) -> Condition:
-        if not phrase.words:
+        words, match, finder = phrase.words, phrase.match, self._finder
+        if not words:
             return Clause([], [], [])
+        if match is Match.BARE:
+            groups = self._typed_words(words)
+            groups = [each for each in groups if each[1:] or not finder.is_stop(each[0])] or groups
+            if len(groups) == 1:
+                found = self._typed_word(groups[0], scope._replace(is_optional=False))
+                return found[0] if found else Clause([], [], [])
+        if match is Match.WRITTEN and not self._style.quotes_filter:
+            return self._hinted(words, scope)
+        if match is Match.STEMS and not words[1:]:
+            return self._word(words[0], scope)
         self._is_plain = False
-        entries = [self._entries[word.form] for word in phrase.words]
-        self.result.unknown += [word for word in phrase.words if not self._entries[word.form].postings.count]
-        if phrase.slop is None:
-            postings = exact_phrase(self._collection, [entry.postings for entry in entries])
-        else:
-            postings = words_near(self._collection, entries, phrase.slop)
-        text = f'"{spaced(phrase.words)}"' + ("" if phrase.slop is None else f"~{phrase.slop}")
-        parts = tuple(entry.postings for entry in entries if not entry.is_stop)
-        return self._add(text, postings, scope, parts=parts)
+        term = Term(describe(phrase), self._occurrences(phrase))
+        if match is Match.WRITTEN or match is Match.LITERAL:
+            term.symbols = TermSymbols(words[0].before.lstrip(), words[-1].after.rstrip())
+        if words[1:]:
+            term.parts = tuple(finder.any_form(word) for word in words if not finder.is_stop(word))
+        return self._add(term, scope)
 
-    def _add(
-        self, text: str, postings: Postings, scope: _Scope, key: int = 0, parts: tuple[Postings, ...] = ()
-    ) -> Postings:
+    def _occurrences(self, phrase: Phrase) -> Postings:
+        words, finder = phrase.words, self._finder
+        if phrase.slop is not None:
+            entries = [
+                (word.form if word.column else finder.entry(word.form).key, finder.any_form(word)) for word in words
+            ]
+            return words_near(self._collection, entries, phrase.slop)
+        if phrase.match is Match.LITERAL:
+            return finder.literal(words)
+        if phrase.match is Match.WHOLE:
+            if (found := finder.compound(words)).count:
+                self.names_in_text.add(as_typed(words).partition(":")[0])
+            return found
+        if phrase.match is not Match.WRITTEN:
+            return finder.stems(words)
+        if not (found := finder.written(words)).count:
+            self._missed.append(phrase)
+        return found
+
+    def _hinted(self, words: list[Word], scope: _Scope) -> Condition:
+        """Quotes as the paper takes them."""
+        if not words[1:]:
+            return self._word(words[0], scope)
+        found = self._loose(Loose(words, quoted=True, is_prose=True), scope)
+        return found if scope.is_optional else self._phrase(Phrase(words, Match.STEMS), scope._replace(scores=False))
+
+    def _add(self, term: Term, scope: _Scope) -> Postings:
         for tag, meeting in scope.within:
-            firsts, lasts = occurrences(postings)
-            outer = meeting.spans if meeting else self._searchable.tags.scopes(tag, postings.docs())
+            firsts, lasts, typed = term.postings.runs()
+            outer = meeting.spans if meeting else self._searchable.tags.scopes(tag, term.postings.docs())
             inside = is_covered(firsts, lasts, outer)
-            text, postings = f"{tag}:{text}", Matches(self._collection, firsts[inside], lasts[inside])
+            term.text = f"{tag}:{term.text}"
+            term.postings = Matches(self._collection, firsts[inside], lasts[inside], typed[inside])
         if scope.scores:
             terms = self.result.terms
-            row = self._rows.setdefault((key or text, scope.within), len(terms))
+            row = self._rows.setdefault((term.key or term.text, scope.within), len(terms))
             if row == len(terms):
-                terms.append(Term(text, postings, key, parts=parts))
+                terms.append(term)
             terms[row].weight += scope.boost
             terms[row].count += 1
-            if key:
+            if term.key:
                 self.result.sequence.append(row)
-        return postings
+        return term.postings
+
+
+def _whole(node: Node) -> Node:
+    return Phrase(node.words, Match.BARE) if isinstance(node, Loose) else node

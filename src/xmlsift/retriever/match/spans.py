@@ -7,9 +7,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from xmlsift.retriever.match.kernels.phrases import Matches
+from xmlsift.retriever.match.kernels.matches import Matches
 from xmlsift.retriever.match.kernels.searching import count_before
-from xmlsift.store.kernels.collection import Postings
+from xmlsift.store.kernels.cursors import Postings
 from xmlsift.store.places import doc_of, place_of
 from xmlsift.store.segment import Ints
 
@@ -44,8 +44,8 @@ def occurrences(postings: Postings, docs: Ints | None = None) -> tuple[Ints, Int
     """The places of the first and last word of each occurrence, in these (ascending) documents at least."""
     if isinstance(postings, Matches):
         return postings.firsts, postings.lasts
-    places = postings.places(docs)
-    return places, places
+    firsts, lasts = np.ascontiguousarray(postings.runs(docs)[:2])
+    return firsts, lasts
 
 
 def holds(postings: Postings, spans: Spans, docs: Ints) -> Mask:

@@ -2,21 +2,22 @@
 
 from xmlsift.retriever.match.candidates import Kind
 from xmlsift.retriever.match.filters import Unit
-from xmlsift.retriever.match.resolving import TermStyle
 from xmlsift.retriever.match.spans import holds
+from xmlsift.retriever.match.terms import TermStyle
 from xmlsift.retriever.models.kernels.bm25 import Weights
 from xmlsift.retriever.models.kernels.collector import Collector
 from xmlsift.retriever.models.kernels.span_scorer import Features, ScoreFormula, SpanScorer
 from xmlsift.retriever.models.scoring import (
     Contribution,
     article_idfs,
+    article_scorer,
     competitive_batches,
     idf,
     offer_articles,
     rank_articles,
 )
 from xmlsift.retriever.request import Request
-from xmlsift.store.kernels.collection import Postings
+from xmlsift.store.kernels.cursors import Postings
 from xmlsift.store.segment import Ints
 
 
@@ -50,15 +51,15 @@ class Bm25:
     def collect(self, collector: Collector) -> None:
         request, candidates = self._request, self._request.candidates
         if candidates.takes_articles and candidates.unit is Unit.ARTICLE:
-            return offer_articles(request, self._idfs, self._weights, collector)
+            return offer_articles(request, article_scorer(request, self._idfs, self._weights), collector)
         # With k1 = 0 an article scores the idfs of the terms that it has, and no term adds more than k1 + 1 times that.
-        roots, idfs = rank_articles(request, self._idfs, Weights(0, 0))
+        roots, idfs = rank_articles(request, article_scorer(request, self._idfs, Weights(0, 0)))
         scorer = self._scorer()
-        for docs in competitive_batches(roots, idfs * (request.options.bm25.k1 + 1), 0, collector):
+        for docs in competitive_batches(request, roots, idfs * (request.options.bm25.k1 + 1), 0, collector):
             scorer.collect(candidates.within(docs), collector, False, candidates.unmatched_spans)
 
     def explain(self, span: Ints, score: float) -> list[Contribution]:
-        parts = self._scorer().explain(span)[1]
+        parts = self._scorer().explain(span)[1][:-1]
         return [
             Contribution(term.kind, term.text, part)
             for term, part in zip(self._request.query.terms, parts, strict=True)

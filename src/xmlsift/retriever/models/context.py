@@ -13,19 +13,27 @@ from math import expm1, log
 
 import numpy as np
 
+from xmlsift.retriever.match.candidates import Kind
 from xmlsift.retriever.match.conditions import Clause, satisfied
 from xmlsift.retriever.match.filters import Unit
-from xmlsift.retriever.match.resolving import TermStyle
 from xmlsift.retriever.match.spans import Spans, docs_of
+from xmlsift.retriever.match.terms import TermStyle
 from xmlsift.retriever.models.kernels.bm25 import Weights
 from xmlsift.retriever.models.kernels.collector import Collector
 from xmlsift.retriever.models.kernels.span_scorer import Features, ScoreFormula, SpanScorer
 from xmlsift.retriever.models.parameters import CONTEXT_PHRASE_WEIGHT
 from xmlsift.retriever.models.phrase_rsv import query_pairs
-from xmlsift.retriever.models.scoring import Contribution, article_idfs, competitive_batches, idf, rank_articles
+from xmlsift.retriever.models.scoring import (
+    Contribution,
+    article_idfs,
+    article_scorer,
+    competitive_batches,
+    idf,
+    rank_articles,
+)
 from xmlsift.retriever.options import SearchOptions
 from xmlsift.retriever.request import Request
-from xmlsift.store.kernels.collection import Postings
+from xmlsift.store.kernels.cursors import Postings
 from xmlsift.store.places import doc_of
 from xmlsift.store.segment import Ints
 
@@ -33,12 +41,15 @@ _SPARE_DOCS = 4  # cheaper to read than another round
 
 
 @lru_cache(64)
-def _formula(options: SearchOptions, article_words: float, hit_words: float) -> ScoreFormula:
+def _formula(options: SearchOptions, article_words: float, hit_words: float, words: int) -> ScoreFormula:
     own, bm25 = options.context, options.bm25
+    # Each further word says more about the sense that is meant, and so leaves less to the form.
+    other_forms = 1 - (1 - own.other_forms) / max(words, 1) ** 2
+    zones = (own.heading_weight, own.title_weight, own.minor_weight, own.inline_weight)
     return ScoreFormula(
-        article=Weights(bm25.k1, bm25.b, own.heading_weight, own.title_weight, own.minor_weight, own.inline_weight),
+        article=Weights(bm25.k1, bm25.b, *zones, other_forms),
         article_length=article_words,
-        span=Weights(own.hit_k1, own.hit_b, own.hit_headings, own.hit_headings, own.minor_weight),
+        span=Weights(own.hit_k1, own.hit_b, own.hit_headings, own.hit_headings, own.minor_weight, 0, other_forms),
         span_length=hit_words,
         context=1.0 if options.filters.unit is Unit.ARTICLE else own.context_weight,
         local_idf=own.local_idf,
@@ -62,7 +73,7 @@ def _hit_idf(postings: Postings, stretches: float) -> float:
 
 class Context:
     default_unit = Unit.ELEMENT
-    term_style = TermStyle()
+    term_style = TermStyle(compounds_in_prose=0.25)
     _deep_docs: Ints
 
     def __init__(self, request: Request) -> None:
@@ -78,10 +89,20 @@ class Context:
             idfs = [_hit_idf(part, stretches) for part in term.parts or (term.postings,)]
             hit_idfs.append(word_share * term.weight * sum(idfs) if term.kind == "word" else 0.0)
         self._pairs = [*self._near_pairs(share * options.near_weight), *self._phrase_pairs(share * options.mfs_weight)]
-        formula = _formula(request.options, snapshot.mean_length, hit_words)
+        formula = _formula(request.options, snapshot.mean_length, hit_words, sum(term.kind == "word" for term in terms))
         self._article: Weights = formula.article
         self._context: float = formula.context
         features = Features([term.postings for term in terms], self._idfs, hit_idfs, self._pairs, options.window)
+        self._heading = request.heading() if options.heading_match else None
+        if self._heading:
+            postings, words = self._heading
+            pairs = sum(weight for _, _, weight, _ in self._pairs)
+            self._article_bonus = options.heading_match * (request.options.bm25.k1 + 1) * (sum(self._idfs) + pairs)
+            span_bonus = options.heading_match * (options.hit_k1 + 1) * (sum(hit_idfs) + pairs)
+            is_element = request.candidates.kind in (Kind.UNIT, Kind.TAGGED)
+            features.add_heading(
+                postings, self._article_bonus, span_bonus * is_element, words * request.candidates.takes_articles
+            )
         self._scorer = SpanScorer(snapshot.collection, features, formula)
 
     def _near_pairs(self, weight: float) -> list[tuple[int, int, float, bool]]:
@@ -105,37 +126,44 @@ class Context:
     def collect(self, collector: Collector) -> None:
         request, candidates, depth = self._request, self._request.candidates, self._request.options.context.depth
         wanted = max(depth, collector.k) if candidates.takes_articles else None
-        roots, scores = rank_articles(request, self._idfs, self._article, wanted)
-        spans, depth = self._deep_spans(doc_of(roots[:, 0]), depth)
+        articles = article_scorer(request, self._idfs, self._article)
+        if self._heading:
+            articles.add_bonus(self._heading[0], self._article_bonus)
+        roots, scores = rank_articles(request, articles, wanted)
+        depth = self._collect_deep(doc_of(roots[:, 0]), depth, collector)
         self._deep_docs = doc_of(roots[:depth, 0])
-        self._scorer.collect(spans, collector, False, candidates.unmatched_spans)
         if len(roots) <= depth:
             return
         if candidates.takes_articles:
             return collector.offer_spans(roots[depth:], self._context * scores[depth:])
-        for docs in competitive_batches(roots, self._context * scores, depth, collector):
+        for docs in competitive_batches(request, roots, self._context * scores, depth, collector):
             self._scorer.collect(candidates.within(docs), collector, True, candidates.unmatched_spans)
 
-    def _deep_spans(self, ranked: Ints, depth: int) -> tuple[Spans, int]:
-        """The candidates of the best `depth` articles that have any, and how far down the ranking those reach."""
-        candidates, parts = self._request.candidates, [np.empty((0, 3), np.int64)]
-        if candidates.covers_text:
-            return candidates.within(ranked[:depth]), depth
-        any_term, read = Clause([term.postings for term in self._request.query.terms], [], []), 0
+    def _collect_deep(self, ranked: Ints, depth: int, collector: Collector) -> int:
+        """Scores the candidates of the best `depth` articles that have any. Returns how far down those reach."""
+        candidates, read = self._request.candidates, 0
         while depth and read < len(ranked):
-            docs = ranked[read : read + (max(2 * depth + _SPARE_DOCS, read // 2) if read else depth)]
-            spans = candidates.within(docs)
-            if not (candidates.unmatched_spans or self._request.query.condition):
-                spans = spans[satisfied(any_term, spans, np.sort(docs))]
-            held = set(docs_of(spans).tolist())
-            yielding = [at for at, doc in enumerate(docs.tolist()) if doc in held]
-            if len(yielding) >= depth and yielding[depth - 1] + 1 < len(docs):
-                docs = docs[: yielding[depth - 1] + 1]
-                kept, owners = np.sort(docs), doc_of(spans[:, 0])
-                spans = spans[kept.take(kept.searchsorted(owners), mode="clip") == owners]
-            parts.append(spans)
-            read, depth = read + len(docs), max(0, depth - len(yielding))
-        return np.concatenate(parts), read
+            wanted = max(2 * depth + _SPARE_DOCS, read // 2) if read and not candidates.covers_text else depth
+            docs = candidates.batch_of(ranked[read : read + wanted])
+            spans, yielding = candidates.within(docs), len(docs)
+            if not candidates.covers_text:
+                spans, docs, yielding = self._first_yielding(spans, docs, depth)
+            self._scorer.collect(spans, collector, False, candidates.unmatched_spans)
+            read, depth = read + len(docs), depth - yielding
+        return read
+
+    def _first_yielding(self, spans: Spans, docs: Ints, most: int) -> tuple[Spans, Ints, int]:
+        """The spans and documents up to the last of the first `most` that have a hit, and how many do."""
+        if not (self._request.candidates.unmatched_spans or self._request.query.condition):
+            any_term = Clause([term.postings for term in self._request.query.terms], [], [])
+            spans = spans[satisfied(any_term, spans, np.sort(docs))]
+        held = set(docs_of(spans).tolist())
+        yielding = [at for at, doc in enumerate(docs.tolist()) if doc in held][:most]
+        if len(yielding) == most and yielding[-1] + 1 < len(docs):
+            docs = docs[: yielding[-1] + 1]
+            kept, owners = np.sort(docs), doc_of(spans[:, 0])
+            spans = spans[kept.take(kept.searchsorted(owners), mode="clip") == owners]
+        return spans, docs, len(yielding)
 
     def explain(self, span: Ints, score: float) -> list[Contribution]:
         terms = self._request.query.terms
@@ -144,10 +172,12 @@ class Context:
             ("near" if any_order else "phrase", f"{terms[first].text} {terms[second].text}")
             for first, second, _, any_order in self._pairs
         ]
+        labels.append(("heading", self._request.text.strip()))
         article, own = self._scorer.explain(span)
         if doc_of(span[0]) not in self._deep_docs:
-            total = sum(article[: len(terms)]) or 1
-            article, own = [part * score / total for part in article[: len(terms)]], []
+            article[len(terms) : -1] = [0.0] * len(self._pairs)
+            total = sum(article) or 1
+            article, own = [part * score / total for part in article], []
         return [
             *(Contribution(*label, part) for label, part in zip(labels, own, strict=False)),
             *(Contribution(*label, part, "article") for label, part in zip(labels, article, strict=False)),

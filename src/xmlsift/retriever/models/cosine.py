@@ -3,7 +3,7 @@
 import numpy as np
 
 from xmlsift.retriever.match.filters import Unit
-from xmlsift.retriever.match.resolving import TermStyle
+from xmlsift.retriever.match.terms import TermStyle
 from xmlsift.retriever.models.fragments import FragmentStatistics
 from xmlsift.retriever.models.kernels.collector import Collector
 from xmlsift.retriever.models.phrase_rsv import PhraseRsv, query_pairs

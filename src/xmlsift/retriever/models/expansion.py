@@ -8,10 +8,11 @@ from collections import defaultdict
 from math import sqrt
 
 from xmlsift.graph.key_terms import key_terms
-from xmlsift.retriever.match.resolving import Term
 from xmlsift.retriever.match.spans import Spans
+from xmlsift.retriever.match.terms import Term
 from xmlsift.retriever.models.scoring import idf
 from xmlsift.retriever.request import Request
+from xmlsift.store.kernels.postings import postings_of
 from xmlsift.store.places import doc_of, position_of
 
 _KEYWORDS_A_HIT = 50
@@ -21,17 +22,15 @@ _REPEAT = 0.5  # the share of its weight that a keyword gets if the query alread
 
 def expansion_terms(request: Request, best: Spans) -> list[Term]:
     """`best` has the best hit of each of the best documents, in order."""
-    snapshot, vocabulary = request.searchable.snapshot, request.searchable.texts.vocabulary()
-    texts = [request.searchable.texts.text(doc_of(start), vocabulary) for start in best[:, 0].tolist()]
-    words = vocabulary.words()
+    snapshot = request.searchable.snapshot
     found: dict[int, Term] = {}
     merits: dict[int, float] = defaultdict(float)
-    for rank, (text, (start, end, _)) in enumerate(zip(texts, best.tolist(), strict=True), 1):
+    for rank, (start, end, _) in enumerate(best.tolist(), 1):
         first, weights = position_of(start), {}
-        positions = slice(first, first + min(end - start, _WORDS_A_HIT))
-        for key, form, degree in key_terms(text, words, _KEYWORDS_A_HIT, positions=positions):
+        text, words = request.searchable.texts.passage(doc_of(start), first, first + min(end - start, _WORDS_A_HIT))
+        for key, form, degree in key_terms(text, words, _KEYWORDS_A_HIT):
             if key not in found:
-                found[key] = Term(form, snapshot.collection.postings(key), key, count=1, kind="expansion")
+                found[key] = Term(form, postings_of(snapshot.collection, key), key, count=1, kind="expansion")
             # A word that no other document has can find nothing new.
             if (holders := found[key].postings.count) > 1:
                 weights[key] = sqrt(degree) * idf(holders, snapshot.documents)

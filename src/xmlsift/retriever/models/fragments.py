@@ -7,9 +7,9 @@ import numpy as np
 
 from xmlsift.retriever.match.fragments import Fragments
 from xmlsift.retriever.match.spans import Floats, Mask
-from xmlsift.store.places import place_of
 from xmlsift.store.segment import Ints
 from xmlsift.store.snapshot import Snapshot
+from xmlsift.text import marks
 
 
 class FragmentStatistics:
@@ -25,14 +25,6 @@ class FragmentStatistics:
         rows = self.fragments.starts.searchsorted(places, "right")
         return log(len(self.fragments.starts) / (1 + np.count_nonzero(np.diff(rows)))) if len(rows) else 0.0
 
-    @cached_property
-    def _inline_places(self) -> Ints:
-        parts = [
-            segment.places(np.flatnonzero(segment.inline_bits())) + place_of(base)
-            for segment, base in zip(self._snapshot.segments, self._snapshot.bases, strict=True)
-        ]
-        return np.concatenate([*parts, [np.iinfo(np.int64).max]])
-
     def is_inline(self, places: Ints) -> Mask:
-        result: Mask = self._inline_places[self._inline_places.searchsorted(places)] == places
+        result: Mask = self._snapshot.marks_at(places) & marks.INLINE != 0
         return result

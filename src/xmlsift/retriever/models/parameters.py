@@ -19,6 +19,8 @@ class ContextParameters(Checked):
     heading_weight: float = option(3.0, "What a word in a heading counts for in its article.", 0)
     inline_weight: float = option(1.0, "What a word in an inline phrase counts for on top of that.", 0)
     minor_weight: float = option(0.3, "What a word in front matter, back matter or navigation counts for.", 0, 1)
+    other_forms: float = option(0.1, "What a one-word query scores where only other forms of it stand.", 0, 1)
+    heading_match: float = option(1.0, "The bonus for a heading that is the query, in full scores of that query.", 0)
     burstiness: float = option(0.6, "A word's idf is multiplied by its mean tf to this power.", 0, 10)
     depth: int = option(30, "How many of the best articles are searched for pairs and elements.", 1)
     context_weight: float = option(0.8, "The share of its article's score in a hit's.", 0, 1)

@@ -10,8 +10,8 @@ from functools import lru_cache
 import numpy as np
 
 from xmlsift.retriever.match.kernels.searching import count_words
-from xmlsift.retriever.match.resolving import Term
 from xmlsift.retriever.match.spans import Floats, Spans, count_within
+from xmlsift.retriever.match.terms import Term
 from xmlsift.retriever.models.fragments import FragmentStatistics
 from xmlsift.retriever.models.parameters import PairParameters
 from xmlsift.store.segment import Ints

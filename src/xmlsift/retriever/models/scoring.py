@@ -6,9 +6,9 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from xmlsift.retriever.match.resolving import Term
 from xmlsift.retriever.match.spans import Floats, Spans
-from xmlsift.retriever.models.kernels.bm25 import Weights, collect_articles
+from xmlsift.retriever.match.terms import Term
+from xmlsift.retriever.models.kernels.bm25 import ArticleScorer, Weights
 from xmlsift.retriever.models.kernels.collector import Collector
 from xmlsift.retriever.request import Request
 from xmlsift.store.places import doc_of
@@ -20,7 +20,7 @@ _SMALLEST_BATCH, _LARGEST_BATCH = 16, 4096
 class Contribution(NamedTuple):
     """One line of the explanation of a score. The lines add up to it."""
 
-    kind: str  # word, phrase (a pair from the phrase index), near (a pair found by position) or expansion
+    kind: str  # word, phrase (a pair from the phrase index), near (a pair found by position), heading or expansion
     text: str
     score: float
     scope: str = "hit"  # or article
@@ -35,14 +35,15 @@ def matching_docs(request: Request) -> Ints:
     return np.flatnonzero(chosen if candidates.allowed is None else chosen & candidates.allowed)
 
 
-def offer_articles(request: Request, idfs: list[float], weights: Weights, collector: Collector) -> None:
-    """Offers each of those documents, with its BM25."""
-    snapshot, candidates = request.searchable.snapshot, request.candidates
-    terms = [term.postings for term in request.query.terms]
-    allowed = None if candidates.allowed is None else candidates.allowed.view(np.uint8)
-    collect_articles(
-        snapshot.collection, terms, idfs, weights, snapshot.mean_length, allowed, candidates.unmatched_docs, collector
-    )
+def article_scorer(request: Request, idfs: list[float], weights: Weights) -> ArticleScorer:
+    snapshot, terms = request.searchable.snapshot, [term.postings for term in request.query.terms]
+    return ArticleScorer(snapshot.collection, terms, idfs, weights, snapshot.mean_length)
+
+
+def offer_articles(request: Request, scorer: ArticleScorer, collector: Collector) -> None:
+    """Offers each of those documents, with its score."""
+    allowed = request.candidates.allowed
+    scorer.collect(collector, None if allowed is None else allowed.view(np.uint8), request.candidates.unmatched_docs)
 
 
 class Model(Protocol):
@@ -65,17 +66,20 @@ def article_idfs(terms: list[Term], documents: int) -> list[float]:
     ]
 
 
-def rank_articles(request: Request, idfs: list[float], weights: Weights, k: int | None = None) -> tuple[Spans, Floats]:
+def rank_articles(request: Request, scorer: ArticleScorer, k: int | None = None) -> tuple[Spans, Floats]:
     """The roots of the best k of those documents, or of all, and their scores."""
     snapshot = request.searchable.snapshot
     articles = Collector(snapshot.catalog.ranks, k or max(1, snapshot.documents))
-    offer_articles(request, idfs, weights, articles)
+    offer_articles(request, scorer, articles)
     return articles.ranked()
 
 
-def competitive_batches(roots: Spans, ceilings: Floats, start: int, collector: Collector) -> Iterator[Ints]:
+def competitive_batches(
+    request: Request, roots: Spans, ceilings: Floats, start: int, collector: Collector
+) -> Iterator[Ints]:
     """Ever larger batches of ranked documents, for as long as their hits could be among the best."""
     while start < len(roots) and ceilings[start] >= collector.threshold:
         stop = start + min(max(start, _SMALLEST_BATCH), _LARGEST_BATCH)
-        yield doc_of(roots[start:stop, 0][ceilings[start:stop] >= collector.threshold])
-        start = stop
+        docs = request.candidates.batch_of(doc_of(roots[start:stop, 0]))
+        yield docs[ceilings[start : start + len(docs)] >= collector.threshold]
+        start += len(docs)

@@ -5,8 +5,8 @@ from math import log, sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from xmlsift.retriever.match.resolving import Term
 from xmlsift.retriever.match.spans import Floats, Spans, count_within
+from xmlsift.retriever.match.terms import Term
 from xmlsift.retriever.models.fragments import FragmentStatistics
 
 

@@ -12,7 +12,7 @@ from contextlib import suppress
 from typing import NamedTuple, TypeAlias
 
 from xmlsift.errors import UsageError
-from xmlsift.retriever.query.syntax import Syntax
+from xmlsift.retriever.query.syntax import REGEX, Syntax
 from xmlsift.retriever.query.tree import Node
 
 NodeTest: TypeAlias = tuple[str, ...]  # names; ("*",); or one name that starts with @
@@ -72,7 +72,7 @@ def is_nexi_path(text: str, syntax: Syntax) -> bool:
         return False
     if syntax is Syntax.NEXI:
         return text.lstrip().startswith("/")
-    return syntax is Syntax.QUERY and _LOOKS_LIKE_NEXI.match(text) is not None
+    return syntax is Syntax.QUERY and _LOOKS_LIKE_NEXI.match(text) is not None and not re.match(REGEX, text.lstrip())
 
 
 def parse_nexi(text: str, parse_terms: Callable[[str], Node]) -> list[Step]:

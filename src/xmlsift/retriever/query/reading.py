@@ -1,25 +1,24 @@
 """A query's tree in one line, so that its writer can see how it was read."""
 
-from xmlsift.retriever.query.tree import Boost, Fuzzy, Group, Loose, Near, Node, Phrase, Prefix, Within, spaced
+from xmlsift.retriever.query.tree import Boost, Fuzzy, Group, Loose, Match, Near, Node, Phrase, Symbols, Within
+from xmlsift.retriever.query.words import Word, affixes, as_typed, typed_words
 
 
 def has_operator(node: Node) -> bool:
     if isinstance(node, Group):
         return bool(node.must or node.must_not) or any(map(has_operator, node.should))
-    return not isinstance(node, Loose)
+    return not isinstance(node, Loose) or any(word.column for word in node.words)
 
 
 def describe(node: Node) -> str:
     if isinstance(node, Group):
         return _group(node)
     if isinstance(node, Loose):
-        return " OR ".join(spaced(node.words, as_written=True).split())
+        return " OR ".join(_bare(node.words))
     if isinstance(node, Phrase):
-        words = spaced(node.words, as_written=True)
-        quoted = f'"{words}"' if node.words[1:] else words
-        return quoted if node.slop is None else f"{quoted}~{node.slop}"
-    if isinstance(node, Prefix):
-        return f"{node.word.written}*"
+        return _phrase(node)
+    if isinstance(node, Symbols):
+        return f'="{node.text}"'
     if isinstance(node, Fuzzy):
         return f"{node.word.written}~{node.edits}"
     if isinstance(node, Near):
@@ -28,6 +27,24 @@ def describe(node: Node) -> str:
         return f"{node.tag}:{_operand(node.node)}"
     assert isinstance(node, Boost)
     return f"{_operand(node.node)}^{node.factor:g}"
+
+
+def _bare(words: list[Word]) -> list[str]:
+    texts: list[str] = []
+    for pieces in typed_words(words):
+        texts.append((texts.pop() if pieces[0].joined else "") + as_typed(pieces, *affixes(pieces)))
+    return texts
+
+
+def _phrase(phrase: Phrase) -> str:
+    words = phrase.words
+    if phrase.match in (Match.BARE, Match.WHOLE):
+        texts = _bare(words)
+        return texts[0] if len(texts) == 1 else f'"{" ".join(texts)}"~'
+    if phrase.match is Match.STEMS:
+        return f'"{" ".join(_bare(words))}"~{"" if phrase.slop is None else phrase.slop}'
+    text = as_typed(words, words[0].before, words[-1].after) if words else ""
+    return f'="{text}"' if phrase.match is Match.LITERAL else f'"{text}"'
 
 
 def _operand(node: Node) -> str:

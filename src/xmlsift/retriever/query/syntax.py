@@ -5,7 +5,9 @@ run     = signed (["AND"] signed)*      with an AND, all are required
 signed  = ["NOT"] near                  with a NOT, all the query's other clauses are required
 near    = marked ("NEAR/" number marked)*
 marked  = ["+" | "-"] [tag ":"] atom ["^" number]
-atom    = "(" query ")" | '"' words '"' ["~" number] | word ["*" | "~" [number]]
+atom    = "(" query ")" | '"' words '"' ["~" [number]] | "=" word | '="' text '"' | "/" regex "/" | word ["~" [number]]
+
+A word may have the wildcards * and ?, in quotes too.
 """
 
 import re
@@ -15,7 +17,9 @@ from typing import NamedTuple
 
 from xmlsift.errors import UsageError
 from xmlsift.options import Choice
-from xmlsift.retriever.query.tree import Boost, Fuzzy, Group, Loose, Near, Node, Phrase, Prefix, Within, words_of
+from xmlsift.retriever.query.gaps import symbols_in
+from xmlsift.retriever.query.tree import Boost, Fuzzy, Group, Loose, Match, Near, Node, Phrase, Symbols, Within
+from xmlsift.retriever.query.words import Word, words_and_patterns, words_of
 
 
 class Syntax(Choice):
@@ -25,17 +29,25 @@ class Syntax(Choice):
     INEX = "inex"
 
 
-_QUOTES = '"“”„«»「」『』'
-_OPERATOR = re.compile(f"[{_QUOTES}():*~^]|(?:^|\\s)[+-]|AND|OR|NOT|NEAR/")
+_QUOTES = '"“”„‟«»‹›「」『』〝〞〟＂'
+# These are also apostrophes, so they count only around whole words.
+_SINGLE_QUOTES = re.compile(r"(?<!\w)[‘‚]((?:[^‘‚’]|’(?=\w))++)[’‘](?!\w)")
+_OPERATOR = re.compile(f"[{_QUOTES}‘‚():*~^]|(?:^|\\s)[-+=/]|\\?\\w|AND|OR|NOT|NEAR/")
+_BOOLEAN = re.compile(r"AND|OR|NOT|NEAR/\d+")
+REGEX = r"/(?:[^/\s\\]|\\.)++/(?![^\s)^])"
+_OPERAND = rf"(?=[\w{_QUOTES}(]|[*?]+\w|=[\w{_QUOTES}]|{REGEX})"
 _TOKEN = re.compile(
-    rf"""(?:(?<![^\s(])(?P<sign>[+-])(?=[\w{_QUOTES}(]))? (?:(?P<tag>[^\W\d][\w.-]*+):(?=[\w{_QUOTES}(]))?
+    rf"""(?:(?<![^\s(])(?P<sign>[+-]){_OPERAND})? (?:(?P<tag>[^\W\d][\w.-]*+):{_OPERAND})?
     (?: (?P<open>\()
       | (?: (?P<close>\))
-          | [{_QUOTES}](?P<quoted>[^{_QUOTES}]*+)[{_QUOTES}](?:~(?P<slop>\d{{1,6}}))?
-          | (?P<text>[^\s(){_QUOTES}^]++) )
+          | (?P<equals>=)?[{_QUOTES}](?P<quoted>[^{_QUOTES}]*+)[{_QUOTES}](?:~(?P<slop>\d{{0,6}}))?
+          | (?P<regex>{REGEX})
+          | (?P<text>(?:[^\s(){_QUOTES}^=]|=(?![{_QUOTES}]))++)
+          | (?P<stray>[{_QUOTES}]) )
         (?:\^(?P<boost>\d{{1,6}}(?:\.\d+)?|\.\d+))? )""",
     re.VERBOSE,
 )
+_LITERAL = re.compile(r"=(\w.*?)[,.;:!?]*")
 _FUZZY = re.compile(r"(.*\w)~(\d?)")
 _NEAR = re.compile(r"NEAR/(\d{1,6})")
 _DEEPEST = 50
@@ -44,22 +56,25 @@ _DEEPEST = 50
 def parse(text: str, syntax: Syntax, has_tag: Callable[[str], bool]) -> Node:
     if syntax is Syntax.QUERY:
         return parse_query(text, has_tag)
-    return Loose(words_of(text)) if syntax is Syntax.PLAIN else parse_hints(text)
+    return Loose(words_of(text), is_prose=True) if syntax is Syntax.PLAIN else parse_hints(text)
 
 
 def parse_hints(text: str) -> Node:
     """An INEX topic: quoted parts are phrases to favour, and a minus only withdraws what it marks."""
     parts = re.findall(r'((?<![^\s,])-(?=[^\W\d]|"))?(?:"([^"]*)"|([^\s"]+))', text)
     if not any(sign or quoted for sign, quoted, _ in parts):
-        return Loose(words_of(text))
-    return Group([Loose(words_of(quoted or word), bool(quoted)) for sign, quoted, word in parts if not sign], [], [])
+        return Loose(words_of(text), is_prose=True)
+    kept = [(words_of(quoted or word), bool(quoted)) for sign, quoted, word in parts if not sign]
+    return Group([Loose(words, quoted, is_prose=True) for words, quoted in kept], [], [])
 
 
 def parse_query(text: str, has_tag: Callable[[str], bool]) -> Node:
-    """`name:word` is those two words in a row unless `has_tag(name)`."""
-    if not _OPERATOR.search(text):
-        return Loose(words_of(text))
-    return _Parser(text, has_tag).query()
+    """`name:word` is one typed word unless `has_tag(name)`. Symbols count alone only if there is nothing else."""
+    if _OPERATOR.search(text):
+        node: Node = _Parser(_SINGLE_QUOTES.sub(r'"\1"', text), has_tag).query()
+    else:
+        node = Loose(words_of(text))
+    return Symbols(text.strip()) if not any(node) and symbols_in(text) else node
 
 
 class _Sign(Enum):
@@ -79,10 +94,10 @@ class _Clause(NamedTuple):
 
 
 def _required(node: Node) -> Node:
-    """Under an operator, `e-mail` or a run of Chinese is one phrase, and a stop word counts."""
+    """Under an operator, a run of Chinese is one phrase, and a stop word counts."""
     if isinstance(node, Boost):
         return Boost(node.factor, _required(node.node))
-    return Phrase(node.words) if isinstance(node, Loose) else node
+    return Phrase(node.words, Match.BARE) if isinstance(node, Loose) else node
 
 
 def _alone(clause: _Clause) -> Node:
@@ -113,10 +128,20 @@ class _Parser:
                 opened.append(token)
                 if len(opened) > _DEEPEST:
                     raise UsageError(f"the query nests brackets deeper than {_DEEPEST}")
-            elif token["close"] and not (opened and opened.pop()):
+            elif token["stray"] or (token["close"] and not (opened and opened.pop())):
                 strays.add(token)
-            if token["open"] or token["close"] or words_of(token[0]):
+            if (
+                token["open"]
+                or token["close"]
+                or token["regex"]
+                or (token["quoted"] or "").strip()
+                or words_of(token[0])
+            ):
                 tokens.append(token)
+        unpaired = min((*strays, *opened), key=re.Match.start, default=None)
+        if unpaired and any(_BOOLEAN.fullmatch(token[0]) for token in tokens[1:-1]):
+            mark = "open" if unpaired["open"] else "close" if unpaired["close"] else "stray"
+            raise UsageError(f"column {unpaired.start(mark) + 1}: this {unpaired[mark]} has no partner")
         self._tokens = [token for token in tokens if token not in strays and token not in opened]
 
     def _has_operand(self, ahead: int = 0) -> bool:
@@ -182,12 +207,20 @@ class _Parser:
             self._at += 1
         else:
             node, boost = _leaf(token), token["boost"]
-        if token["tag"] and not self._has_tag(token["tag"]) and isinstance(node, Loose | Phrase):
-            node = Phrase(words_of(token["tag"]) + node.words)
-        elif token["tag"]:
-            node = Within(token["tag"], _required(node))
+        if token["tag"]:
+            node = self._scoped(token, node)
         sign = {"+": _Sign.PLUS, "-": _Sign.MINUS}.get(token["sign"], _Sign.NONE)
         return _Clause(sign, Boost(float(boost), node) if boost else node)
+
+    def _scoped(self, token: re.Match[str], node: Node) -> Node:
+        tag, as_text = token["tag"], None
+        if isinstance(node, Loose) and token["text"]:
+            as_text = words_and_patterns(f"{tag}:{token['text']}", token.start("tag") + 1)
+        if self._has_tag(tag):
+            return Within(tag, _required(node), as_text)
+        if isinstance(node, Phrase) and node.words:
+            return node._replace(words=[*words_of(tag), node.words[0]._replace(before=" "), *node.words[1:]])
+        return Phrase(as_text, Match.WHOLE) if as_text else Within(tag, _required(node))
 
 
 def _is_text(node: Node) -> bool:
@@ -198,18 +231,37 @@ def _is_text(node: Node) -> bool:
 
 
 def _near(first: Node, second: Node, slop: int) -> Node:
-    words = [word for side in (first, second) if isinstance(side, Phrase) and not side.words[1:] for word in side.words]
-    return Phrase(words, slop) if len(words) == 2 else Near(first, second, slop)
+    sides = [side.words for side in (first, second) if isinstance(side, Phrase) and side.match is Match.BARE]
+    if list(map(len, sides)) != [1, 1]:
+        return Near(first, second, slop)
+    return Phrase([word._replace(before=" ", after=" ") for (word,) in sides], Match.STEMS, slop)
 
 
 def _leaf(token: re.Match[str]) -> Node:
     if token["quoted"] is not None:
-        return Phrase(words_of(token["quoted"]), None if token["slop"] is None else int(token["slop"]))
-    text = token["text"]
-    fuzzy = _FUZZY.fullmatch(text)
-    words = words_of(fuzzy[1] if fuzzy else text)
-    if len(words) == 1 and fuzzy:
-        return Fuzzy(words[0], min(int(fuzzy[2]), 3) if fuzzy[2] else 1 + (len(words[0].form) > 5))
-    if words and text.endswith(words[-1].written + "*"):
-        return Prefix(words[0]) if len(words) == 1 else Group([Loose(words[:-1]), Prefix(words[-1])], [], [])
-    return Loose(words)
+        return _quoted(token)
+    if text := token["regex"]:
+        return Loose([Word(text, text, False, False, "", "", token.start("regex") + 1)])
+    text, column = token["text"], token.start("text") + 1
+    if literal := _LITERAL.fullmatch(text):
+        return _literal(literal[1])
+    if not (fuzzy := _FUZZY.fullmatch(text)):
+        return Loose(words_and_patterns(text, column))
+    words = words_and_patterns(fuzzy[1], column)
+    if len(words) != 1 or words[0].column:
+        raise UsageError(f"column {column + fuzzy.end(1)}: ~ takes one plain word, or words in quotes")
+    return Fuzzy(words[0], min(int(fuzzy[2]), 3) if fuzzy[2] else 1 + (len(words[0].form) > 5))
+
+
+def _quoted(token: re.Match[str]) -> Node:
+    text, slop = token["quoted"], token["slop"]
+    if token["equals"] and slop is not None:
+        raise UsageError(f"column {token.start('slop')}: = asks for exactly these characters, so it takes no ~")
+    words = words_and_patterns(text, token.start("quoted") + 1)
+    if token["equals"] or not words:
+        return _literal(text.strip())
+    return Phrase(words, Match.WRITTEN) if slop is None else Phrase(words, Match.STEMS, int(slop) if slop else None)
+
+
+def _literal(text: str) -> Node:
+    return Phrase(words, Match.LITERAL) if (words := words_of(text)) else Symbols(text)

@@ -1,31 +1,41 @@
 """The tree that every syntax is parsed into."""
 
+from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
-from xmlsift.text.kernels.characters import is_unspaced
-from xmlsift.text.kernels.tokens import split_words
-from xmlsift.text.terms import normalize
-
-
-class Word(NamedTuple):
-    form: str  # normalised
-    written: str
-    is_unspaced: bool  # a character of a script without spaces
-    joined: bool  # such a character, straight after another
+from xmlsift.retriever.query.words import Word
 
 
 class Loose(NamedTuple):
-    """Words joined by OR. Quotes here are a hint that the words make a phrase."""
+    """Typed words joined by OR. Quotes here are a hint that the words make a phrase."""
 
     words: list[Word]
     quoted: bool = False
+    is_prose: bool = False  # from a syntax with no operators, so the pieces of a compound count by themselves too
+
+
+class Match(Enum):
+    """How closely the text must follow a phrase."""
+
+    BARE = auto()  # as it would be taken among other words, but all of it
+    WHOLE = auto()  # one compound, and never its pieces
+    STEMS = auto()  # any forms of the words
+    WRITTEN = auto()  # the words as written, in any case, and the symbols
+    LITERAL = auto()  # every character
 
 
 class Phrase(NamedTuple):
-    """Words in order; with a slop, in any order with up to that many others among them."""
+    """Words in order; with a slop, any forms of them in any order, with up to that many others among them."""
 
     words: list[Word]
+    match: Match
     slop: int | None = None
+
+
+class Symbols(NamedTuple):
+    """Exactly these characters, none of which is part of a word."""
+
+    text: str
 
 
 class Near(NamedTuple):
@@ -36,10 +46,6 @@ class Near(NamedTuple):
     slop: int
 
 
-class Prefix(NamedTuple):
-    word: Word
-
-
 class Fuzzy(NamedTuple):
     word: Word
     edits: int
@@ -48,6 +54,7 @@ class Fuzzy(NamedTuple):
 class Within(NamedTuple):
     tag: str
     node: "Node"
+    as_text: list[Word] | None = None  # the whole, if it may be one typed word, as `a:hover` is
 
 
 class Boost(NamedTuple):
@@ -63,28 +70,10 @@ class Group(NamedTuple):
     must_not: "list[Node]"
 
 
-Node: TypeAlias = Loose | Phrase | Near | Prefix | Fuzzy | Within | Boost | Group
-
-
-def words_of(text: str) -> list[Word]:
-    words, previous = [], -1
-    for form, start, end in split_words(text):
-        if form.isascii():
-            words.append(Word(form, text[start:end], False, False))
-        else:
-            unspaced = is_unspaced(form[0])
-            words.append(Word(normalize(form), text[start:end], unspaced, unspaced and start == previous))
-            previous = end if unspaced else -1
-    return words
-
-
-def spaced(words: list[Word], as_written: bool = False) -> str:
-    """With a space between words, but not between the characters of a run."""
-    return "".join(("" if word.joined else " ") + (word.written if as_written else word.form) for word in words).strip()
+Node: TypeAlias = Loose | Phrase | Symbols | Near | Fuzzy | Within | Boost | Group
 
 
 def all_words(node: Node) -> list[Word]:
-    """The words that are looked up as they stand."""
     if isinstance(node, Loose | Phrase):
         return node.words
     if isinstance(node, Within | Boost):

@@ -1,11 +1,11 @@
 """Results. A hit works its fields out when asked, so that ranking alone reads no document."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Iterator, Sequence
 from copy import copy
-from functools import wraps
 from itertools import count, repeat
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, overload
 
 import numpy as np
 
@@ -15,15 +15,15 @@ from xmlsift.retriever.match.candidates import Kind
 from xmlsift.retriever.match.spans import Floats, Spans
 from xmlsift.retriever.models.scoring import Contribution, Model
 from xmlsift.retriever.request import Request
-from xmlsift.retriever.results.anchors import nearest_anchor, xpath_of
 from xmlsift.retriever.results.locating import Extent, Highlights, Locator
 from xmlsift.retriever.results.snippets import hit_snippet
 from xmlsift.store.places import doc_of, place_of
 from xmlsift.store.segment import Ints
 from xmlsift.store.snapshot import Snapshot
+from xmlsift.text import landmarks
 from xmlsift.text.analysis import Text
-from xmlsift.text.excerpts import Excerpt
-from xmlsift.text.outline import heading_trail, title_of
+from xmlsift.text.excerpts import Excerpt, Stretch
+from xmlsift.text.outline import heading_trail
 
 if TYPE_CHECKING:
     import pandas
@@ -45,26 +45,14 @@ FIELDS = (
 )
 ALL_FIELDS = (*FIELDS, "markdown")
 
-Method = TypeVar("Method", bound=Callable[..., Any])
-
-
-def blames_damage(method: Method) -> Method:
-    """For methods of objects with a `snapshot`: an error that a damaged file explains is raised as that."""
-
-    @wraps(method)
-    def guarded(self: Any, *arguments: Any, **options: Any) -> Any:
-        try:
-            return method(self, *arguments, **options)
-        except Exception:
-            with self.snapshot.blaming_damage():
-                raise
-
-    return guarded  # type: ignore[return-value]
+_BYTES_KEPT = 4 << 20  # of readable text
+_STEP = re.compile(r"/([^/\[]+)")
 
 
 class MarkedDocument(NamedTuple):
     text: Text
     highlights: Highlights
+    lines: list[Stretch]  # code and rows
 
 
 class Hit:
@@ -96,11 +84,7 @@ class Hit:
         return self._hits.snapshot
 
     def _locate(self) -> Extent:
-        try:
-            self._extent = self._hits.locator.extent(*self._span)
-        except Exception:  # as blames_damage does, which would double the time
-            with self.snapshot.blaming_damage():
-                raise
+        self._extent = self._hits.locator.extent(*self._span)
         return self._extent
 
     @property
@@ -108,7 +92,6 @@ class Hit:
         return self._hits.snapshot.doc_id(self._number)
 
     @property
-    @blames_damage
     def file(self) -> str:
         return self._hits.snapshot.file_of(self._number)
 
@@ -129,72 +112,63 @@ class Hit:
     @property
     def xpath(self) -> str:
         """`path` as an XPath that finds the element whatever its namespace."""
-        return xpath_of(self.path)
+        return _STEP.sub(r"/*[local-name()='\1']", self.path)
 
     @property
-    @blames_damage
     def title(self) -> str:
         """The document's own title, or else its name."""
-        return title_of(self._hits.locator.text(self._number)) or self.snapshot.name_of(self._number)
+        return self.snapshot.title_of(self._number)
 
     @property
-    @blames_damage
     def words(self) -> range:
         """The positions of its words in its document."""
         start, end = (place - place_of(self._number) for place in self._span[:2])
-        return range(start, min(end, len(self._hits.locator.text(self._number).tokens)))
+        return range(start, min(end, self.snapshot.text_of(self._number).words))
 
     @property
-    @blames_damage
     def headings(self) -> list[str]:
-        words = self.words
-        return heading_trail(self._hits.locator.text(self._number), words.start, words.stop)
+        words, text = self.words, self.snapshot.text_of(self._number)
+        over = text.headings_over(words.start, words.stop)
+        return heading_trail(text, over, "".join(self.snapshot.title_parts(self._number)[:1])) if over else []
 
     @property
-    @blames_damage
     def anchor(self) -> str | None:
         """The nearest id at or before it: `file#anchor` opens an HTML page there."""
-        return nearest_anchor(self._hits.locator.text(self._number), self.words.start)
+        return self.snapshot.anchor(self._number, self.words.start)
 
     @property
-    @blames_damage
     def xml(self) -> str:
         """The original XML of the element at `path`."""
-        document = self._hits.locator.text(self._number).document
+        document = self._hits.analysed(self._number).document
         return original_xml(document, document.find(self.path) or 0)
 
     def _shown(self) -> Excerpt:
         if self._excerpt is None:
-            self._excerpt = self._hits.locator.excerpt(self._span, self.path)
+            self._excerpt = self._hits.locator.excerpt(self._span, self._extent or self._locate())
         return self._excerpt
 
     @property
-    @blames_damage
     def text(self) -> str:
         """The whole text, made readable: a line for each block or row, a tab between cells, and code as it is."""
         return self._shown().plain
 
     @property
-    @blames_damage
     def markdown(self) -> str:
         from xmlsift.text.markdown import as_markdown
 
-        return as_markdown(self._shown())
+        return as_markdown(self._hits.analysed(self._number), self._shown().stretches)
 
     @property
-    @blames_damage
     def highlights(self) -> Highlights:
         """The start and end in `text` of each match."""
         if self._highlights is None:
             self._highlights = self._hits.locator.highlights(self._number, self._shown())
         return self._highlights
 
-    @blames_damage
     def snippet(self, width: int = 240) -> tuple[str, Highlights]:
         """The best line or two of `text`, and the highlights in that. It does not repeat the hit's heading."""
         return hit_snippet(self._shown(), self.highlights, [self.title, *self.headings[-1:]], width)
 
-    @blames_damage
     def explain(self) -> list[Contribution]:
         """What each word and pair added to the score, most first."""
         parts = self._hits.model.explain(np.array(self._span), self.score)
@@ -210,6 +184,7 @@ class Hits(Sequence[Hit]):
     def __init__(self, request: Request, model: Model, spans: Spans, scores: Floats) -> None:
         self.request, self.model, self.spans, self.scores = request, model, spans, scores
         self.snapshot, self.locator = request.searchable.snapshot, Locator(request)
+        self._analysed: dict[int, Text] = {}
 
     def __len__(self) -> int:
         return len(self.scores)
@@ -246,12 +221,22 @@ class Hits(Sequence[Hit]):
         hits.scores = scores[order]
         return hits
 
-    @blames_damage
+    def analysed(self, doc: int) -> Text:
+        """A whole document with its elements, which XML and Markdown need. The last few are kept."""
+        if (text := self._analysed.get(doc)) is None:
+            if sum(kept.characters.size for kept in self._analysed.values()) > _BYTES_KEPT:
+                self._analysed = {}
+            text = self._analysed[doc] = self.request.searchable.texts.text(doc)
+        return text
+
     def marked(self, doc: str) -> MarkedDocument:
         """Any document, with the query's matches in it."""
         number = self.snapshot.number_of(doc)
-        text = self.locator.text(number)
-        return MarkedDocument(text, self.locator.highlights(number, Excerpt(text, [(0, len(text.readable))])))
+        stored = self.snapshot.text_of(number)
+        whole = Excerpt(stored, [(0, stored.length)])
+        return MarkedDocument(
+            self.analysed(number), self.locator.highlights(number, whole), whole.landmarks(landmarks.LINES)
+        )
 
     @property
     def expansion(self) -> list[tuple[str, float]]:
@@ -259,7 +244,6 @@ class Hits(Sequence[Hit]):
         return [(term.text, term.weight) for term in self.request.query.terms if term.kind == "expansion"]
 
     @property
-    @blames_damage
     def suggestion(self) -> str | None:
         """The query with the words that the collection lacks replaced by the nearest that it has."""
         return self.request.suggestion()
@@ -271,14 +255,12 @@ class Hits(Sequence[Hit]):
 
     @property
     def notes(self) -> list[str]:
-        """Messages about tags that the query names and the index lacks."""
+        """Messages about what the query names and the index lacks."""
         return self.request.notes()
 
-    @blames_damage
     def docs(self) -> list[str]:
         return list(map(self.snapshot.doc_id, doc_of(self.spans[:, 0]).tolist()))
 
-    @blames_damage
     def extents(self, elements: bool = False) -> Ints:
         """Two rows, of offsets and of lengths: the hits' own, or those of the elements at their paths."""
         docs, locator = doc_of(self.spans[:, 0]), self.locator

@@ -5,10 +5,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from operator import itemgetter
 
-import numpy as np
-
-from xmlsift.documents import roles
-from xmlsift.text import marks
+from xmlsift.text import landmarks
 from xmlsift.text.excerpts import Excerpt, Stretch
 
 _BARE_END = re.compile(r"[\w)]")  # where no punctuation parts two blocks
@@ -21,20 +18,16 @@ def hit_snippet(
     excerpt: Excerpt, highlights: list[Stretch], labels: list[str], width: int
 ) -> tuple[str, list[Stretch]]:
     """It avoids front and back matter if the body matches too, and a first line that is one of the `labels`."""
-    elements, text = excerpt.text.document.elements, excerpt.plain
+    text = excerpt.plain
     first_line, _, rest = text.partition("\n")
     skipped = len(first_line) + 1 if rest and first_line in labels else 0
-    tokens = excerpt.text.tokens
-    is_body = tokens["marks"] >> marks.ZONE_SHIFT & 3 != roles.MINOR_ZONE
-    edges = np.flatnonzero(np.diff(is_body, prepend=False, append=False))
-    body = excerpt.within(tokens["start"][edges[::2]], tokens["end"][edges[1::2] - 1])
+    body = excerpt.within(excerpt.landmarks(landmarks.BODY))
     later = [(low - skipped, high - skipped) for low, high in highlights if low >= skipped]
     body = [(max(low - skipped, 0), high - skipped) for low, high in body if high > skipped]
     in_body = [(low, high) for low, high in later if _is_in(low, body)]
     is_about_minor = bool(later) and not in_body and not (highlights[0][0] < skipped and body)
     leads = later if is_about_minor else in_body or [(low, low) for low, _ in body[:1]]
-    keeps_lines = (elements["kind"] == roles.ROW) | (elements["traits"] & roles.PRESERVE != 0)
-    lines = [(low - skipped, high - skipped) for low, high in excerpt.marked(keeps_lines)]
+    lines = [(low - skipped, high - skipped) for low, high in excerpt.within(excerpt.landmarks(landmarks.LINES))]
     return snippet(text[skipped:], later, width, leads, lines)
 
 

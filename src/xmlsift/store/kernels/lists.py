@@ -4,8 +4,8 @@ import cython as cy
 import numpy as np
 from cython.cimports.libc.stdint import int64_t, uint8_t, uint32_t
 from cython.cimports.xmlsift.kernels.buffers import Buffer, Interner
-
-from xmlsift.errors import DamagedIndexError
+from cython.cimports.xmlsift.store.kernels.bits import put_varint
+from cython.cimports.xmlsift.store.kernels.pages import Region, checked
 
 
 def write_lists(
@@ -26,31 +26,24 @@ def write_lists(
     for i in range(values.shape[0]):
         value = values[i] - last[owners[i]]
         last[owners[i]] = values[i] * differences
-        at: int64_t = cursors[owners[i]]
-        while value >= 128:
-            data[at] = value | 128
-            value >>= 7
-            at += 1
-        data[at] = value
-        cursors[owners[i]] = at + 1
+        cursors[owners[i]] += put_varint(cy.address(data[cursors[owners[i]]]), value)
     return result, sizes
 
 
 def read_lists(
-    data: cy.const[uint8_t][::1], starts: cy.const[int64_t][:], ends: cy.const[int64_t][:], differences: cy.bint
+    region: Region, starts: cy.const[int64_t][:], ends: cy.const[int64_t][:], differences: cy.bint
 ) -> tuple[np.ndarray, np.ndarray]:
     """The numbers of the lists between these byte offsets, one list after another, and their counts."""
     result: Buffer = Buffer()
     lengths = np.zeros(starts.shape[0], np.int64)
     counts: int64_t[::1] = lengths
     for i in range(min(starts.shape[0], ends.shape[0])):
-        if not 0 <= starts[i] <= ends[i] <= data.shape[0]:
-            raise DamagedIndexError("a list lies outside its data")
+        data: cy.pointer[cy.const[uint8_t]] = checked(region, starts[i], ends[i])
         out = cy.cast(cy.pointer[uint32_t], result.reserve(4 * (ends[i] - starts[i])))
         count: int64_t = 0
         value: uint32_t = 0
         shift: cy.int = 0
-        for at in range(starts[i], ends[i]):
+        for at in range(ends[i] - starts[i]):
             value += cy.cast(uint32_t, data[at] & 127) << (shift & 31)
             shift += 7
             if data[at] < 128:

@@ -1,55 +1,45 @@
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t
 
 from xmlsift.kernels.buffers cimport Buffer
-from xmlsift.store.kernels.bits cimport Table
+from xmlsift.store.kernels.collection cimport Collection
+from xmlsift.store.kernels.cursors cimport Cursor, Postings
+from xmlsift.store.kernels.pages cimport checked
+from xmlsift.store.kernels.reader cimport SegmentReader
 
 
-# Where one term's postings lie in one segment.
-cdef struct TermList:
-    int64_t records    # the first bit of the records
-    int64_t positions  # and of the positions
-    int count          # documents
-    int[6] widths
-    int[7] shifts      # of each field in a record; the last is a record's size
+cdef class Spelling:
+    cdef readonly bint takes_joined
+    cdef bint matches(self, const uint8_t* word, int size) except -1
 
 
-# The marks of one document's words, four bits each.
-cdef struct Marks:
-    const uint8_t* data
-    int64_t first
-    int length
+# One term's postings in one segment.
+cdef struct Part:
+    int segment
+    int documents
+    int64_t start      # in bytes
+    int64_t end
+    int64_t first_spelling
+    int spellings
+    int64_t variants   # where their traits start among those of the postings
+    int typed_bits     # those of a document's VARIANTS that were typed, or -1 for all
 
 
-cdef inline int marks_at(Marks marks, int position) noexcept:
-    return marks.data[(marks.first + position) >> 1] >> ((marks.first + position) & 1) * 4 & 15
+cdef inline const uint8_t* bytes_of(Collection collection, Part* part, int64_t start, int64_t end) except NULL nogil:
+    return checked((<SegmentReader>collection.borrowed[part.segment]).postings, start, end)
 
 
-cdef inline int64_t first_not_below(const uint64_t* keys, int64_t count, uint64_t key) noexcept:
-    cdef int64_t low = 0
-    cdef int64_t half
-    count += 1
-    while count > 1:
-        half = count >> 1
-        low += half if keys[low + half - 1] < key else 0
-        count -= half
-    return low
+cdef enum:
+    TYPED = 128  # among a variant's traits. The rest is the number of words that it has after its first
 
 
-cdef class SegmentReader:
-    cdef const uint64_t[::1] keys
-    cdef const uint64_t[:, ::1] aliases
-    cdef Table terms
-    cdef const uint8_t[::1] stream
-    cdef const uint32_t[::1] word_starts
-    cdef const uint8_t[::1] position_bits
-    cdef const uint8_t[::1] marks
-    cdef const uint32_t[::1] unit_starts
-    cdef Table units
-    cdef readonly int count
-    cdef int64_t find(self, uint64_t key) noexcept
-    cdef int open(self, int64_t term, TermList* out) except -1
-    cdef int read_counts(self, TermList* term, int base, int* docs, int* counts) except -1
-    cdef void add_zones(self, TermList* term, int first, int stop, const double* extras, double* tfs) noexcept
-    cdef int locate(self, TermList* term, int base, const int* docs, const int* counts, int64_t* bits) except -1
-    cdef int read_positions(self, int doc, int count, int64_t bit, int* out) except -1
-    cdef int marks_of(self, int doc, Marks* out) except -1
+cdef class TermPostings(Postings):
+    cdef Collection owner
+    cdef Spelling spelling
+    cdef Buffer part_rows
+    cdef Part* parts
+    cdef int part_count
+    cdef Buffer traits
+    cdef int add_part(self, int segment, int64_t term) except -1
+    cdef int describe_variants(self) except -1
+    cdef int leave_out_deleted(self) except -1
+    cdef Cursor cursor(self)

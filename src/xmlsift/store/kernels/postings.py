@@ -1,127 +1,402 @@
 # ruff: noqa: F821 (structs and C types come from postings.pxd)
-"""Reads one segment's postings (laid out in inversion.py), checking every number before using it as an index."""
-
-from collections.abc import Mapping
+"""Reads a term's postings, which blocks.pxd lays out, through all the segments."""
 
 import cython as cy
 import numpy as np
-from cython.cimports.xmlsift.store.kernels.bits import Table, cell, read_bits
+from cython.cimports.constants import layout
+from cython.cimports.libc.stdint import uint64_t
+from cython.cimports.xmlsift.kernels.buffers import room_in
+from cython.cimports.xmlsift.kernels.processor import count_ones, trailing_zeros
+from cython.cimports.xmlsift.store.kernels import blocks
+from cython.cimports.xmlsift.store.kernels.bits import read_bits
+from cython.cimports.xmlsift.store.kernels.blocks import Skip
+from cython.cimports.xmlsift.store.kernels.cursors import NO_MORE, UNBOUNDED, ZONES, Bounds, Occurrence, advance
+from cython.cimports.xmlsift.store.kernels.forward import Entry, look_up
+from cython.cimports.xmlsift.store.kernels.keys import find_key
+from cython.cimports.xmlsift.store.kernels.places import place_of
+from cython.cimports.xmlsift.store.kernels.reader import SegmentReader
+from cython.cimports.xmlsift.store.kernels.tables import Row, cell, find_row
 
-from xmlsift.errors import DamagedIndexError
+from xmlsift.store.kernels.cursors import NOWHERE
 
-FIRST_BIT = cy.declare(cy.int, 0)
-DOCUMENTS = cy.declare(cy.int, 1)
+Skips = cy.typedef(cy.pointer[cy.const[Skip]])
+
+# What the steps of a Skip stand for, and a little more, for rounding.
+MOST = cy.declare(cy.double[256])
+DENSEST = cy.declare(cy.double[256])
+for _step in range(1, 256):
+    MOST[_step] = 1.000001 * 2.0 ** ((_step - 1.0) / blocks.STEPS_AN_OCTAVE)
+    DENSEST[_step] = 1.000001 * 2.0 ** ((_step - 255.0) / blocks.STEPS_AN_OCTAVE)
 
 
 @cy.cclass
-class SegmentReader:
-    def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
-        self.keys, self.terms, self.stream = arrays["keys"], Table(arrays["terms"]), arrays["postings"]
-        self.word_starts, self.position_bits = arrays["word_starts"], arrays["position_bits"]
-        self.marks, self.aliases = arrays["marks"], arrays["aliases"]
-        self.unit_starts, self.units = arrays["unit_starts"], Table(arrays["units"])
-        self.count = self.position_bits.shape[0]
-        agree: cy.bint = self.word_starts.shape[0] == self.unit_starts.shape[0] == self.count + 1
-        if not agree or self.terms.count != self.keys.shape[0] or self.stream.shape[0] < 8:
-            raise DamagedIndexError
+class Spelling:
+    """Says which of a term's words were typed. The base class takes all that are written as one word."""
 
-    def find(self, key):
-        """The number of the term with this key, or -1."""
-        row: int64_t = first_not_below(cy.address(self.keys[0]), self.keys.shape[0], key)
-        return row if row < self.keys.shape[0] and self.keys[row] == key else -1
+    def matches(self, word, size):
+        return True
 
-    def open(self, term, out):
-        room: int64_t = 8 * (self.stream.shape[0] - 8)
-        bit: int64_t = cell(self.terms, term, FIRST_BIT)
-        if bit + 30 > room or cell(self.terms, term, DOCUMENTS) > self.count:
-            raise DamagedIndexError
-        out.shifts[0] = 0
-        for field in range(6):
-            out.widths[field] = read_bits(cy.address(self.stream[0]), bit + 5 * field, 5)
-            out.shifts[field + 1] = out.shifts[field] + out.widths[field]
-        out.count, out.records = cell(self.terms, term, DOCUMENTS), bit + 30
-        out.positions = out.records + cy.cast(int64_t, out.count) * out.shifts[6]
-        if out.positions > room or out.widths[1] > 28 or out.shifts[2] > 56:
-            raise DamagedIndexError
+
+def postings_of(collection: Collection, key: uint64_t, spelling: Spelling | None = None) -> Postings:
+    """Without a spelling, every occurrence counts as typed."""
+    postings: TermPostings = None
+    for segment in range(collection.segment_count):
+        term: int64_t = find_key(cy.cast(SegmentReader, collection.borrowed[segment]).keys, key)
+        if term >= 0:
+            postings = new_postings(collection, spelling) if postings is None else postings
+            postings.add_part(segment, term)
+    if postings is None:
+        return NOWHERE
+    postings.leave_out_deleted()
+    return postings
+
+
+@cy.cfunc
+def new_postings(collection: Collection, spelling: Spelling | None) -> TermPostings:
+    postings: TermPostings = TermPostings.__new__(TermPostings)
+    postings.collection = postings.owner = collection
+    postings.ranks, postings.spelling = cy.address(collection.ranks[0]), spelling
+    postings.part_rows = Buffer.__new__(Buffer)
+    return postings
+
+
+@cy.cclass
+class TermPostings(Postings):
+    def add_part(self, segment, term):
+        reader = cy.cast(SegmentReader, self.owner.borrowed[segment])
+        part = cy.cast(cy.pointer[Part], self.part_rows.extend(cy.sizeof(Part)))
+        self.parts, self.part_count = cy.cast(cy.pointer[Part], self.part_rows.data), self.part_count + 1
+        memory = cy.declare(Row)
+        row: cy.pointer[Row] = cy.address(memory)
+        find_row(reader.terms, term, row)
+        part.segment, part.documents, part.start = (
+            segment,
+            cell(row, layout.TERM_DOCUMENTS),
+            cell(row, layout.TERM_START),
+        )
+        part.first_spelling = cell(row, layout.TERM_FIRST_SPELLING)
+        self.count += part.documents
+        self.occurrences += cell(row, layout.TERM_OCCURRENCES)
+        find_row(reader.terms, term + 1, row)
+        part.end = cell(row, layout.TERM_START)
+        part.spellings = cell(row, layout.TERM_FIRST_SPELLING) - part.first_spelling
         return 0
 
-    def read_counts(self, term, base, docs, counts):
-        """Writes each document's number plus `base`, and how often it has the term."""
-        data = cy.address(self.stream[0])
-        bit, step = term.records, term.shifts[6]
-        gap_width, both_widths = term.widths[0], term.shifts[2]
-        doc: int64_t = 0
-        for i in range(term.count):
-            both: uint64_t = read_bits(data, bit, both_widths)
-            doc += both & (cy.cast(uint64_t, 1) << gap_width) - 1
-            docs[i], counts[i] = base + doc, (both >> gap_width) + 1
-            bit += step
-        if doc >= self.count:
-            raise DamagedIndexError
+    def leave_out_deleted(self):
+        """From the counts. Only a segment with deletions is read."""
+        part: cy.pointer[Part]
+        for part in self.parts[: self.part_count]:
+            if self.owner.has_deletions[part.segment]:
+                cursor: Cursor = new_cursor(self)
+                doc: cy.int = advance(cursor, self.owner.bases[part.segment])
+                while doc < self.owner.bases[part.segment + 1]:
+                    for row in range(cursor.size):
+                        if self.ranks[cursor.docs[row]] < 0:
+                            self.count, self.occurrences = self.count - 1, self.occurrences - cursor.counts[row]
+                    doc = advance(cursor, cursor.docs[cursor.size - 1] + 1)
         return 0
 
-    def add_zones(self, term, first, stop, extras, tfs):
-        """Adds to each tf its counts in headings, the title, minor parts and inline phrases, times `extras`."""
-        data = cy.address(self.stream[0])
-        step: int64_t = term.shifts[6]
-        for zone in range(4):
-            width, extra = term.widths[2 + zone], extras[zone]
-            bit: int64_t = term.records + first * step + term.shifts[2 + zone]
-            for i in range(stop - first if width and extra else 0):
-                tfs[i] += extra * cy.cast(cy.int, read_bits(data, bit + i * step, width))
-
-    def locate(self, term, base, docs, counts, bits):
-        """Writes the bit at which each document's positions start."""
-        widths = cy.address(self.position_bits[0]) - base
-        bit: int64_t = term.positions
-        for i in range(term.count):
-            bits[i] = bit
-            bit += cy.cast(int64_t, counts[i]) * widths[docs[i]]
-        if bit > 8 * (self.stream.shape[0] - 8):
-            raise DamagedIndexError
+    def describe_variants(self):
+        traits: Buffer = Buffer.__new__(Buffer)
+        memory = cy.declare(Row)
+        row: cy.pointer[Row] = cy.address(memory)
+        entry = cy.declare(Entry)
+        part: cy.pointer[Part]
+        for part in self.parts[: self.part_count]:
+            reader = cy.cast(SegmentReader, self.owner.borrowed[part.segment])
+            part.variants, part.typed_bits = traits.size, 0
+            own = cy.cast(cy.pointer[uint8_t], traits.extend(part.spellings + 1))
+            own[0], last, all_typed = TYPED, -1, True
+            for number in range(part.first_spelling, part.first_spelling + part.spellings):
+                find_row(reader.spellings, number, row)
+                variant: cy.int = cell(row, layout.SPELLING_VARIANT)
+                if variant == last:
+                    continue
+                shape: cy.int = cell(row, layout.SPELLING_SHAPE)
+                is_typed: cy.bint = self.spelling is None or (shape > layout.PART and self.spelling.takes_joined)
+                if not is_typed and shape == layout.WRITTEN:
+                    look_up(reader.forward.words, cell(row, layout.SPELLING_WORD), cy.address(entry))
+                    is_typed = self.spelling.matches(entry.data, entry.size)
+                own[variant] = (TYPED if is_typed else 0) | max(shape - 1, 0)
+                part.typed_bits |= is_typed << min(variant, cy.cast(cy.int, blocks.LAST_VARIANT_BIT))
+                last, all_typed = variant, all_typed and is_typed
+            part.typed_bits = -1 if all_typed else part.typed_bits
+        self.traits = traits
         return 0
 
-    def read_positions(self, doc, count, bit, out):
-        data = cy.address(self.stream[0])
-        width: cy.int = self.position_bits[doc]
-        length: cy.int = self.word_starts[doc + 1] - self.word_starts[doc]
-        previous: cy.int = -1
-        if width > 30:
-            raise DamagedIndexError
-        for i in range(count):
-            position: cy.int = read_bits(data, bit + cy.cast(int64_t, i) * width, width)
-            if not previous < position < length:
-                raise DamagedIndexError
-            out[i] = previous = position
+    def cursor(self):
+        if self.traits is None:
+            self.describe_variants()
+        return new_cursor(self)
+
+    def written(self) -> set[str]:
+        """Its words, in any document that its segments have or had."""
+        row = cy.declare(Row)
+        words = set()
+        part: cy.pointer[Part]
+        for part in self.parts[: self.part_count]:
+            reader = cy.cast(SegmentReader, self.owner.borrowed[part.segment])
+            for number in range(part.first_spelling, part.first_spelling + part.spellings):
+                find_row(reader.spellings, number, cy.address(row))
+                if cell(cy.address(row), layout.SPELLING_SHAPE) == layout.WRITTEN:
+                    words.add(reader.forward.words[cell(cy.address(row), layout.SPELLING_WORD)])
+        return words
+
+
+@cy.cfunc
+def new_cursor(postings: TermPostings) -> TermCursor:
+    cursor: TermCursor = TermCursor.__new__(TermCursor)
+    cursor.postings, cursor.collection, cursor.low = postings, postings.owner, NO_MORE
+    return cursor
+
+
+@cy.final
+@cy.cclass
+class TermCursor(Cursor):
+    postings: TermPostings
+    collection: Collection
+    part: cy.pointer[Part]
+    block: cy.int
+    data: cy.pointer[cy.const[uint8_t]]
+    widths: cy.int[8]
+    field_bits: cy.int[8]  # where each field starts; the last, where the occurrences do
+    located: cy.int  # the row whose occurrences start at `located_bit`
+    located_bit: int64_t
+    doc_memory: cy.int[64]
+    count_memory: cy.int[64]
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1, check=False)
+    def load(self, doc: cy.int) -> cy.int:
+        part: cy.pointer[Part] = self.postings.parts
+        count: cy.int
+        block: cy.int
+        skips: Skips
+        low: cy.int = doc
+        while part < self.postings.parts + self.postings.part_count:
+            if doc < self.collection.bases[part.segment + 1]:
+                base: cy.int = self.collection.bases[part.segment]
+                count = block_count(part)
+                if count == 1:
+                    self.decode(part, 0, part.start, part.end, base - 1)
+                    self.low = min(low, base)
+                    if self.docs[self.size - 1] >= doc:
+                        return 0
+                else:
+                    skips = cy.cast(
+                        Skips, bytes_of(self.collection, part, part.start, part.start + count * cy.sizeof(Skip))
+                    )
+                    block = first_block_from(skips, count, doc - base)
+                    if block < count:
+                        first: int64_t = part.start + count * cy.sizeof(Skip)
+                        previous: cy.int = base + (cy.cast(cy.int, skips[block - 1].last_doc) if block else -1)
+                        self.decode(
+                            part,
+                            block,
+                            first + (skips[block - 1].end if block else 0),
+                            first + skips[block].end,
+                            previous,
+                        )
+                        self.low = min(low, previous + 1)
+                        return 0
+            part += 1
+        return Cursor.load(self, doc)
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1, check=False)
+    def decode(self, part: cy.pointer[Part], block: cy.int, start: int64_t, end: int64_t, doc: cy.int) -> cy.int:
+        data: cy.pointer[cy.const[uint8_t]] = bytes_of(self.collection, part, start, end)
+        size: cy.int = min(layout.POSTINGS_BLOCK, part.documents - block * layout.POSTINGS_BLOCK)
+        bit: cy.int = blocks.FIELDS
+        field: cy.int
+        row: cy.int
+        for field in range(blocks.FIELDS):
+            taken: cy.int = blocks.FIELD_WIDTH_BITS * (data[0] >> field & 1)
+            self.widths[field] = read_bits(data, bit, taken)
+            bit += taken
+        for field in range(blocks.FIELDS):
+            self.field_bits[field] = bit
+            bit += size * self.widths[field]
+        gap_bit, gap_width = self.field_bits[blocks.GAP], self.widths[blocks.GAP]
+        count_bit, count_width = self.field_bits[blocks.COUNT], self.widths[blocks.COUNT]
+        for row in range(size):
+            doc += 1 + read_bits(data, gap_bit + row * gap_width, gap_width)
+            self.doc_memory[row] = doc
+            self.count_memory[row] = 1 + read_bits(data, count_bit + row * count_width, count_width)
+        self.part, self.block, self.data, self.size, self.row = part, block, data, size, 0
+        self.docs, self.counts = self.doc_memory, self.count_memory
+        self.located, self.located_bit = 0, self.field_bits[blocks.VARIANT]
         return 0
 
-    def marks_of(self, doc, out):
-        first: int64_t = self.word_starts[doc]
-        stop: int64_t = self.word_starts[doc + 1]
-        if not first <= stop <= min(2 * self.marks.shape[0], first + (1 << 30)):
-            raise DamagedIndexError
-        out.data, out.first, out.length = cy.address(self.marks[0]), first, stop - first
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1, check=False)
+    def add_zones(self, first: cy.int, stop: cy.int, extras: cy.p_const_double, tfs: cy.p_double) -> cy.int:
+        zone: cy.int
+        i: cy.int
+        for zone in range(ZONES):
+            width: cy.int = self.widths[blocks.IN_ZONES + zone]
+            bit: cy.int = self.field_bits[blocks.IN_ZONES + zone] + first * width
+            for i in range(stop - first if width and extras[zone] else 0):
+                tfs[i] += extras[zone] * cy.cast(cy.int, read_bits(self.data, bit + i * width, width))
         return 0
 
-    def forward(self) -> np.ndarray:
-        """The term number of every word of the segment, in order: the postings turned back."""
-        result = np.zeros(min(self.word_starts[self.count], 2 * self.marks.shape[0]), np.uint32)
-        terms: uint32_t[::1] = result
-        docs: cy.int[::1] = np.empty(self.count + 1, np.intc)
-        counts: cy.int[::1] = np.empty(self.count + 1, np.intc)
-        bits: int64_t[::1] = np.empty(self.count + 1, np.int64)
-        scratch: Buffer = Buffer()
-        found = cy.declare(TermList)
-        for term in range(self.terms.count):
-            self.open(term, cy.address(found))
-            self.read_counts(cy.address(found), 0, cy.address(docs[0]), cy.address(counts[0]))
-            self.locate(cy.address(found), 0, cy.address(docs[0]), cy.address(counts[0]), cy.address(bits[0]))
-            for row in range(found.count):
-                positions = cy.cast(cy.p_int, scratch.reserve(4 * cy.cast(int64_t, counts[row])))
-                self.read_positions(docs[row], counts[row], bits[row], positions)
-                first: int64_t = self.word_starts[docs[row]]
-                if first + positions[counts[row] - 1] >= terms.shape[0]:
-                    raise DamagedIndexError
-                for i in range(counts[row]):
-                    terms[first + positions[i]] = term
-        return result
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1, check=False)
+    def find_typed(self, first: cy.int, stop: cy.int, out: cy.pointer[uint8_t]) -> cy.int:
+        if self.part.typed_bits < 0:
+            return 0
+        width: cy.int = self.widths[blocks.VARIANTS]
+        row: cy.int
+        for row in range(first, stop):
+            present: cy.int = 1 + read_bits(self.data, self.field_bits[blocks.VARIANTS] + row * width, width)
+            out[row - first] = present & self.part.typed_bits != 0
+        return 1
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1, check=False)
+    def read(self, low: cy.int, high: cy.int, out: Buffer) -> cy.int:
+        segment: cy.int = self.part.segment
+        position_bits: cy.pointer[cy.const[uint8_t]] = (
+            cy.address(cy.cast(SegmentReader, self.collection.borrowed[segment]).position_bits[0])
+            - self.collection.bases[segment]
+        )
+        variant_bits: cy.int = self.widths[blocks.VARIANT]
+        if self.row < self.located:
+            self.located, self.located_bit = 0, self.field_bits[blocks.VARIANT]
+        bit: int64_t = self.located_bit
+        i: cy.int
+        for i in range(self.located, self.row):
+            bit += blocks.occurrence_bits(self.counts[i], position_bits[self.docs[i]] + variant_bits)
+        self.located, self.located_bit = self.row, bit
+        count: cy.int = self.counts[self.row]
+        found = cy.cast(cy.pointer[Occurrence], room_in(out, cy.cast(int64_t, count) * cy.sizeof(Occurrence)))
+        count = self.unpack(found, count, position_bits[self.docs[self.row]] - blocks.high_bits(count), low, high)
+        out.size += cy.cast(int64_t, count) * cy.sizeof(Occurrence)
+        return count
+
+    @cy.cfunc
+    @cy.inline
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def unpack(
+        self, found: cy.pointer[Occurrence], count: cy.int, low_bits: cy.int, low: cy.int, high: cy.int
+    ) -> cy.int:
+        """The located row's occurrences between two positions. Returns their number."""
+        data, start, variant_bits = self.data, self.located_bit, self.widths[blocks.VARIANT]
+        traits: cy.pointer[uint8_t] = self.postings.traits.data + self.part.variants
+        width: int64_t = low_bits + variant_bits
+        kept: cy.int = 0
+        i: cy.int = 0
+        passed: int64_t = 0  # of the bits that give the high parts
+        while i < count:
+            ones: uint64_t = read_bits(data, start + count * width + passed, 56) if count >= blocks.MANY else 255
+            if low and count >= blocks.MANY and (passed + 57 - i - count_ones(ones)) << low_bits <= low:
+                i, ones = i + count_ones(ones), 0
+            while ones and i < count:
+                value: uint64_t = read_bits(data, start + i * width, width)
+                position: cy.int = (passed + trailing_zeros(ones) - i) << low_bits | value >> variant_bits
+                if position >= high:
+                    return kept
+                own: cy.int = traits[value & (1 << variant_bits) - 1]
+                found[kept] = Occurrence(position, position + (own & ~TYPED), own >= TYPED)
+                kept, i, ones = kept + (position >= low), i + 1, ones & (ones - 1)
+            passed += 56
+        return kept
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1, check=False)
+    def bound(self, first_doc: cy.int, stop_doc: cy.int, extras: cy.p_const_double, out: cy.pointer[Bounds]) -> cy.int:
+        weights = cy.declare(cy.double[4])
+        weights[0], weights[1], weights[2], weights[3] = 1, max(extras[0], 0), max(extras[1], 0), max(extras[3], 0)
+        out.tf = out.density = 0
+        part: cy.pointer[Part]
+        block: cy.int
+        for part in self.postings.parts[: self.postings.part_count]:
+            base: cy.int = self.collection.bases[part.segment]
+            if base >= stop_doc or self.collection.bases[part.segment + 1] <= first_doc:
+                continue
+            count: cy.int = block_count(part)
+            if count == 1:
+                out.tf = out.density = UNBOUNDED
+                return 0
+            skips: Skips = cy.cast(
+                Skips, bytes_of(self.collection, part, part.start, part.start + count * cy.sizeof(Skip))
+            )
+            for block in range(first_block_from(skips, count, first_doc - base), count):
+                widen(out, skips + block, weights)
+                if base + cy.cast(cy.int, skips[block].last_doc) >= stop_doc - 1:
+                    break
+        return 0
+
+
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(check=False)
+def block_count(part: cy.pointer[Part]) -> cy.int:
+    return (part.documents + layout.POSTINGS_BLOCK - 1) // layout.POSTINGS_BLOCK
+
+
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(check=False)
+def first_block_from(skips: Skips, count: cy.int, doc: cy.int) -> cy.int:
+    low: cy.int = 0
+    count += 1
+    while count > 1:
+        half: cy.int = count >> 1
+        low += half if cy.cast(cy.int, skips[low + half - 1].last_doc) < doc else 0
+        count -= half
+    return low
+
+
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(check=False)
+def widen(bounds: cy.pointer[Bounds], skip: Skips, weights: cy.p_double) -> cy.void:
+    tf: cy.double = 0
+    density: cy.double = 0
+    i: cy.int
+    for i in range(blocks.BOUNDED):
+        tf += weights[i] * MOST[skip.most[i]]
+        density += weights[i] * DENSEST[skip.densest[i]]
+    bounds.tf, bounds.density = max(bounds.tf, tf), max(bounds.density, density)
+
+
+def places_of_variants(collection: Collection, segment: cy.int, chosen: cy.const[int64_t][:, ::1]) -> np.ndarray:
+    """Where some words of one segment stand, in no order. `chosen` has sorted rows of a term's number and a variant."""
+    found: Buffer = Buffer()
+    scratch: Buffer = Buffer()
+    postings: TermPostings = new_postings(collection, None)
+    postings.traits = Buffer()
+    at: int64_t = 0
+    while at < chosen.shape[0]:
+        term: int64_t = chosen[at, 0]
+        postings.part_count = postings.part_rows.size = postings.traits.size = 0
+        postings.add_part(segment, term)
+        postings.parts.variants = 0
+        postings.traits.zeros(postings.parts.spellings)
+        while at < chosen.shape[0] and chosen[at, 0] == term:
+            postings.traits.data[chosen[at, 1]] = TYPED
+            at += 1
+        cursor: Cursor = new_cursor(postings)
+        doc: cy.int = advance(cursor, 0)
+        while doc != NO_MORE:
+            scratch.size = 0
+            count: int64_t = cursor.read(0, NO_MORE, scratch) if postings.ranks[doc] >= 0 else 0
+            occurrence: cy.pointer[Occurrence]
+            out = cy.cast(cy.pointer[int64_t], room_in(found, 8 * count))
+            for occurrence in cy.cast(cy.pointer[Occurrence], scratch.data)[:count]:
+                out[0] = place_of(doc, occurrence.first)
+                out += occurrence.is_typed
+            found.size = cy.cast(cy.pointer[uint8_t], out) - found.data
+            doc = advance(cursor, doc + 1)
+    return np.frombuffer(found, np.int64)

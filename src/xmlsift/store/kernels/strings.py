@@ -1,15 +1,12 @@
 """Columns of strings, and the ids of documents."""
 
-from collections.abc import Mapping
-
 import cython as cy
 import numpy as np
-from cython.cimports.libc.stdint import int64_t, uint8_t, uint64_t
-from cython.cimports.xmlsift.store.kernels.bits import Table, cell
+from cython.cimports.libc.stdint import int64_t, uint64_t
 from cython.cimports.xmlsift.store.kernels.collection import Collection
-from cython.cimports.xmlsift.store.kernels.postings import first_not_below
-
-from xmlsift.errors import DamagedIndexError
+from cython.cimports.xmlsift.store.kernels.keys import first_not_below
+from cython.cimports.xmlsift.store.kernels.pages import Region, checked
+from cython.cimports.xmlsift.store.kernels.tables import Table, value_at
 
 
 @cy.final
@@ -17,24 +14,22 @@ from xmlsift.errors import DamagedIndexError
 class Strings:
     """UTF-8 with a zero byte after each string, and a table of where each starts."""
 
-    data: cy.const[uint8_t][::1]
+    data: Region
     starts: Table
 
-    def __init__(self, arrays: Mapping[str, np.ndarray], name: str) -> None:
-        self.data, self.starts = arrays[name], Table(arrays[f"{name}.starts"])
+    def __init__(self, file: object, name: str) -> None:
+        self.data, self.starts = file.region(name), Table(file.region(f"{name}.starts"))
 
     def __getitem__(self, row: int64_t) -> str:
-        self.starts.check(row, row + 2)
-        return self.text(cell(self.starts, row, 0), cell(self.starts, row + 1, 0) - 1)
+        return self.text(value_at(self.starts, row, 0), value_at(self.starts, row + 1, 0) - 1)
 
     def all(self) -> list[str]:
-        return self.text(0, self.data.shape[0] - 1).split("\0") if self.data.shape[0] else []
+        return self.text(0, self.data.size - 1).split("\0") if self.data.size else []
 
     @cy.cfunc
     def text(self, start: int64_t, end: int64_t) -> str:
-        if not start <= end <= self.data.shape[0]:
-            raise DamagedIndexError
-        return cy.cast(cy.p_const_char, cy.address(self.data[0]))[start:end].decode("utf-8", "surrogateescape")
+        data = cy.cast(cy.p_const_char, checked(self.data, start, end))
+        return data[: end - start].decode("utf-8", "surrogateescape")
 
 
 @cy.final

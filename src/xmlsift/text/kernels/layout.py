@@ -26,10 +26,10 @@ MOST_COLUMNS = cy.declare(cy.int, 100)  # that spans are padded out to
 NO_WORDS = cy.declare(cy.int, -1)
 
 
-def lay_out(document: object, table: Buffer, keeps_sources: cy.bint = False) -> Writer:
+def lay_out(document: object, table: Buffer) -> Writer:
     """Sets each element's `shown_start` and `shown_end`, and its `first` and `stop` to the runs that it holds."""
     walk: Walk = Walk()
-    walk.document, walk.writer = document, Writer(document.characters, keeps_sources)
+    walk.document, walk.writer = document, Writer(document.characters)
     walk.text, walk.elements = walk.writer.text, cy.cast(Elements, table.data)
     notes: Buffer = Buffer()
     walk.notes = cy.cast(cy.p_int, notes.reserve(walk.elements.after * cy.sizeof(cy.int)))

@@ -3,13 +3,11 @@
 import cython as cy
 from cython.cimports.constants import roles
 from cython.cimports.libc.stdint import uint8_t
-from cython.cimports.xmlsift.documents.kernels.tree import is_head_row, next_with_text
+from cython.cimports.xmlsift.documents.kernels.tree import next_with_text
 from cython.cimports.xmlsift.kernels.buffers import Buffer, Interner
-from cython.cimports.xmlsift.kernels.structs import Element
+from cython.cimports.xmlsift.kernels.structs import Element, Heading
 
 Elements = cy.typedef(cy.pointer[Element])
-# `start` and `end` are places in the readable text, its number included. It heads the words from `first` to `stop`.
-Heading = cy.struct(element=cy.int, start=cy.int, end=cy.int, first=cy.int, stop=cy.int, depth=cy.int)
 # A heading that later ones may stand under: until an element, or one whose rank is no greater.
 Open = cy.struct(row=cy.int, rank=cy.int, until=cy.int)
 
@@ -121,15 +119,3 @@ def names_callout(text: cy.p_uint, heading: Elements) -> cy.bint:
     for i in range(length):
         word[i] = min(text[heading.shown_start + i] | 32, 255)
     return CALLOUTS.find(word, length) >= 0
-
-
-def head_rows(table: Buffer, whole: cy.int, row: cy.int) -> list[int]:
-    """The rows at the top of a table that name its columns, if they come before this row."""
-    elements = cy.cast(Elements, table.data)
-    found = []
-    for number in range(whole + 1, min(row, elements[whole].after)):
-        if elements[number].kind == roles.ROW and elements[number].shown_end > elements[number].shown_start:
-            if not is_head_row(elements, number):
-                break
-            found.append(number)
-    return found

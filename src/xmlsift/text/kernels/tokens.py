@@ -1,10 +1,12 @@
 """Cuts runs of text into words and sentences."""
 
 import cython as cy
+import numpy as np
 from cython.cimports.constants import marks, roles
 from cython.cimports.libc.stdint import uint8_t, uint64_t
-from cython.cimports.xmlsift.kernels.buffers import Buffer, Interner
+from cython.cimports.xmlsift.kernels.buffers import SEED, Buffer, Interner, expect, mixed, room_in, slot_for
 from cython.cimports.xmlsift.kernels.structs import Element, Run, Token
+from cython.cimports.xmlsift.kernels.utf8 import put_characters
 from cython.cimports.xmlsift.text.kernels.characters import (
     FULL_STOP,
     IGNORED,
@@ -17,14 +19,13 @@ from cython.cimports.xmlsift.text.kernels.characters import (
     class_of,
 )
 
-# A word's key is cut after this many bytes, so that encoded data cannot swell the dictionary.
-LONGEST_KEY = cy.declare(cy.int, 200)
-FIRST_LANGUAGE = 32  # a key's first byte is this plus the language's number
-_FIRST_LANGUAGE = cy.declare(cy.int, FIRST_LANGUAGE)
+from xmlsift.text.kernels.forms import forms_of
+
+FIRST_LANGUAGE = cy.declare(cy.int, 32)  # a key's first byte is this plus the language's number
 ABBREVIATIONS = cy.declare(Interner, Interner(b"al approx cf dr eq fig figs mr mrs prof st vol vs".split()))
 
-ASCII_LETTERS = cy.declare(uint8_t[128], [ord(chr(code).lower()) * chr(code).isalnum() for code in range(128)])
-Waiting = cy.struct(code=uint64_t, length=cy.int, key=uint8_t[256])
+IS_ASCII_LETTER = cy.declare(uint8_t[128], [chr(code).isalnum() for code in range(128)])
+Waiting = cy.struct(code=uint64_t, language=cy.int)
 
 
 @cy.final
@@ -32,7 +33,7 @@ Waiting = cy.struct(code=uint64_t, length=cy.int, key=uint8_t[256])
 class Tokenizer:
     """Numbers the distinct words of all the texts that it is given. Not for use by two threads at once.
 
-    A word's key in `words` is a language byte, then the word in UTF-8 with ASCII letters lowered.
+    A word's key in `words` is a language byte, then the word as written, in UTF-8.
     """
 
     words = cy.declare(Interner, visibility="readonly")
@@ -43,13 +44,14 @@ class Tokenizer:
     is_open: cy.bint
     is_unspaced: cy.bint
     waiting: Waiting[8]  # the last words, by their numbers in the text, while their slots come from memory
-    key: cy.pointer[uint8_t]
-    length: cy.int
+    language: cy.int
+    code: uint64_t  # a hash of the open word so far
+    key: Buffer
     boundary: cy.int  # marks for the next word
     after_stop: cy.bint
 
     def __init__(self) -> None:
-        self.words = Interner()
+        self.words, self.key = Interner(), Buffer()
 
     def tokenize(self, text: Buffer, table: Buffer, order: Buffer) -> Buffer:
         """Rows of Token, from the readable text. Each element's `first` and `stop` change from runs to words."""
@@ -84,7 +86,7 @@ class Tokenizer:
         self.text, self.tokens, self.count = text, Buffer(), 0
         self.is_open = self.after_stop = False
         self.boundary = marks.BLOCK | marks.SENTENCE | marks.CLAUSE
-        self.token.end, self.key, self.length = -1, self.waiting[0].key, 0
+        self.token.end = -1
         return self.tokens
 
     @cy.cfunc
@@ -99,10 +101,10 @@ class Tokenizer:
                     self.close()
                 if not self.is_open:
                     self.open(at, language, place, kind == UNSPACED)
-                at = self.read_ascii(at, end) if code < 128 else self.read_character(at)
+                at = self.take(at, end if kind == LETTER else at)
                 continue
             if kind == MARK and self.is_open:
-                self.read_character(at)
+                self.take(at, at)
             elif kind != IGNORED and not (code == ord("^") and self.is_unit_power(at)):
                 self.close()
                 if kind == WHITE:
@@ -127,66 +129,54 @@ class Tokenizer:
         # Raised citation numbers straight after a full stop, as in "shown.12 Next", end the sentence too.
         is_citation: cy.bint = (
             self.after_stop
-            and self.length
-            and self.key[self.length - 1] >= ord("a")
+            and self.count
+            and self.text[self.token.end - 1] > ord("9")
             and ord("0") <= self.text[at] <= ord("9")
         )
-        self.token.start, self.token.marks = at, self.boundary | place
-        self.key = self.waiting[self.count & 7].key
-        self.key[0], self.length = _FIRST_LANGUAGE + language, 1
-        self.is_open, self.is_unspaced = True, unspaced
+        self.token.start, self.token.end, self.token.marks = at, at, self.boundary | place
+        self.code = SEED + (cy.cast(uint64_t, language) << 32)
+        self.is_open, self.is_unspaced, self.language = True, unspaced, language
         self.boundary, self.after_stop = 0, is_citation
         self.count += 1
 
     @cy.cfunc
     @cy.inline
     @cy.exceptval(check=False)
-    def read_ascii(self, at: cy.int, end: cy.int) -> cy.int:
-        text: cy.p_uint = self.text
-        length: cy.int = self.length
-        longest: cy.int = LONGEST_KEY
-        while at < end and text[at] < 128 and ASCII_LETTERS[text[at]]:
-            self.key[length] = ASCII_LETTERS[text[at]]
-            length += length < longest
-            at += 1
-        self.length, self.token.end = length, at
-        return at
-
-    @cy.cfunc
-    @cy.exceptval(check=False)
-    def read_character(self, at: cy.int) -> cy.int:
-        code: cy.uint = self.text[at]
-        if self.length < LONGEST_KEY:
-            width: cy.int = 2 if code < 0x800 else 3 if code < 0x10000 else 4
-            for i in range(width - 1, 0, -1):
-                self.key[self.length + i] = 0x80 | (code & 0x3F)
-                code >>= 6
-            self.key[self.length] = (0xF00 >> width) | code
-            self.length += width
-        self.token.end = at + 1
-        return at + 1
+    def take(self, at: cy.int, end: cy.int) -> cy.int:
+        """Lengthens the open word to this character and the ASCII letters after it. Returns its new end."""
+        text, code, taken = self.text, self.code, self.token.end
+        while taken <= at or (taken < end and text[taken] < 128 and IS_ASCII_LETTER[text[taken]]):
+            code = (code ^ text[taken] ^ code >> 40) * cy.cast(uint64_t, 0x9E3779B97F4A7C15)
+            taken += 1
+        self.code, self.token.end = code, taken
+        return taken
 
     @cy.cfunc
     @cy.inline
-    @cy.exceptval(-1, check=True)
+    @cy.exceptval(-1, check=False)
     def close(self) -> cy.int:
-        if self.is_open:
-            self.is_open = False
-            last: cy.pointer[Waiting] = cy.address(self.waiting[(self.count - 1) & 7])
-            last.code, last.length = self.words.expect(self.key, self.length), self.length
-            cy.cast(cy.pointer[Token], self.tokens.extend(cy.sizeof(Token)))[0] = self.token
-            if self.count >= 8:
-                self.number(self.count - 8)
-        return 0
+        if not self.is_open:
+            return 0
+        self.is_open = False
+        self.waiting[(self.count - 1) & 7] = Waiting(mixed(self.code), self.language)
+        expect(self.words, mixed(self.code))
+        cy.cast(cy.pointer[Token], room_in(self.tokens, cy.sizeof(Token)))[0] = self.token
+        self.tokens.size += cy.sizeof(Token)
+        return self.number(self.count - 8) if self.count >= 8 else 0
 
     @cy.cfunc
     @cy.inline
-    @cy.exceptval(-1, check=True)
-    def number(self, token: cy.int) -> cy.int:
-        word: cy.pointer[Waiting] = cy.address(self.waiting[token & 7])
-        cy.cast(cy.pointer[Token], self.tokens.data)[token].word = self.words.add_hashed(
-            word.code, word.key, word.length
-        )
+    @cy.exceptval(-1, check=False)
+    def number(self, position: cy.int) -> cy.int:
+        """A word is spelt out only if it is new."""
+        token: cy.pointer[Token] = cy.cast(cy.pointer[Token], self.tokens.data) + position
+        word: cy.pointer[Waiting] = cy.address(self.waiting[position & 7])
+        token.word = slot_for(self.words, word.code).count - 1
+        if token.word < 0:
+            key: cy.pointer[uint8_t] = room_in(self.key, 4 * cy.cast(cy.Py_ssize_t, token.end - token.start) + 1)
+            key[0] = FIRST_LANGUAGE + word.language
+            size: cy.Py_ssize_t = 1 + put_characters(key + 1, self.text + token.start, token.end - token.start)
+            token.word = self.words.add_hashed(word.code, key, size)
         return 0
 
     @cy.cfunc
@@ -214,11 +204,16 @@ class Tokenizer:
         if at - start == 1 and cy.cast(cy.Py_UCS4, self.text[start]).isalpha():
             is_initial: cy.bint = cy.cast(cy.Py_UCS4, self.text[start]).isupper()
             return is_initial or (start > 0 and self.text[start - 1] == ord("."))
-        return ABBREVIATIONS.find(self.key + 1, self.length - 1) >= 0
+        word = cy.declare(uint8_t[8])
+        if at - start > cy.cast(cy.int, cy.sizeof(word)):
+            return False
+        for i in range(at - start):
+            word[i] = min(self.text[start + i] | 32, 255)
+        return ABBREVIATIONS.find(word, at - start) >= 0
 
 
 def split_words(text: str) -> list[tuple[str, int, int]]:
-    """The words of a query, each with its start and end."""
+    """The words of a query, each as its form (see forms.py), its start and its end."""
     characters: Buffer = Buffer()
     codes = cy.cast(cy.p_uint, characters.zeros(4 * (len(text) + 1)))
     for i in range(len(text)):
@@ -227,9 +222,17 @@ def split_words(text: str) -> list[tuple[str, int, int]]:
     tokens: Buffer = tokenizer.begin(codes)
     tokenizer.read(0, len(text), 0, 0)
     tokenizer.finish()
-    keys: list = tokenizer.words.keys.data[: tokenizer.words.keys.size].decode().split("\n")
+    forms: list = forms_of(tokenizer.words.keys, bytes(tokenizer.words.count), 1)
     token: cy.pointer[Token]
     words = []
     for token in cy.cast(cy.pointer[Token], tokens.data)[: tokenizer.count]:
-        words.append((cy.cast(str, keys[token.word])[1:], token.start, token.end))
+        words.append((forms[token.word], token.start, token.end))
     return words
+
+
+def key_columns(keys: Buffer) -> tuple[list[str], np.ndarray]:
+    """The form and the language of each word, from keys such as a Tokenizer's."""
+    packed = np.frombuffer(keys, np.uint8)
+    starts = np.append(0, np.flatnonzero(packed == ord("\n")) + 1)
+    languages = packed[starts[: len(starts) - 1]] - np.uint8(FIRST_LANGUAGE)
+    return forms_of(keys, languages, 1), languages

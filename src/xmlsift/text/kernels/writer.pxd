@@ -16,7 +16,7 @@ cdef enum:
 cdef class Writer:
     cdef unsigned int* text
     cdef readonly Buffer shown
-    cdef readonly Buffer sources
+    cdef readonly Buffer copies
     cdef readonly Buffer runs
     cdef unsigned int* out
     cdef int length
@@ -43,7 +43,8 @@ cdef class Writer:
     cdef int line_break(self, int element) except -1
     cdef int finish(self) except -1
     cdef int _room(self, int count) except -1
-    cdef void _put(self, unsigned int code, int source) noexcept
+    cdef void _put(self, unsigned int code) noexcept
+    cdef int _note_copy(self, int source, int count, bint may_join) except -1
     cdef int _open_run(self, int element) except -1
     cdef void _cut(self, int length) noexcept
     cdef void _mend_word(self, int at, int end) noexcept

@@ -4,7 +4,7 @@
 import cython as cy
 from cython.cimports.libc.string import strlen
 from cython.cimports.xmlsift.documents.kernels.tree import find_ascii, is_alpha, is_white
-from cython.cimports.xmlsift.kernels.structs import Run
+from cython.cimports.xmlsift.kernels.structs import Copy, Run
 from cython.cimports.xmlsift.text.kernels.characters import LETTER, UNSPACED, class_of
 
 SOFT_HYPHEN = cy.declare(cy.uint, 0xAD)
@@ -16,13 +16,12 @@ GENERATED = cy.declare(cy.int, -1)
 class Writer:
     """Separators are asked for, and written only once something visible follows.
 
-    With `keeps_sources`, `sources` has each character's offset in the document's text, or -1 if it was generated.
+    `copies` has a Copy for all that was not generated.
     """
 
-    def __init__(self, characters: Buffer, keeps_sources: cy.bint) -> None:
+    def __init__(self, characters: Buffer) -> None:
         self.text = cy.cast(cy.p_uint, characters.data)
-        self.shown, self.runs, self.waiting = Buffer(), Buffer(), Buffer()
-        self.sources = Buffer() if keeps_sources else None
+        self.shown, self.runs, self.copies, self.waiting = Buffer(), Buffer(), Buffer(), Buffer()
         self.most = self.usual_most = NEW_LINE
         self.blank_from = -1
         self._room(characters.size // 4)
@@ -51,7 +50,7 @@ class Writer:
         self._open_run(element)
         self._separate(characters[0])
         while characters[0]:
-            self._put(characters[0], GENERATED)
+            self._put(characters[0])
             characters += 1
         self.visible_end, self.most, self.blank_from = self.length, NOTHING, -1
         return 0
@@ -61,7 +60,7 @@ class Writer:
         self._cut(self.visible_end)
         self._room(1)
         self._open_run(element)
-        self._put(code, GENERATED)
+        self._put(code)
         self.visible_end = self.length
         return 0
 
@@ -87,8 +86,7 @@ class Writer:
                     self._open_run(element)
                 self._separate(code)
                 stop: cy.int = copy_words(text, at, end, self.out + self.length)
-                for source in range(at, stop if self.sources is not None else 0):
-                    cy.cast(cy.p_int, self.sources.data)[self.length + source - at] = source
+                self._note_copy(at, stop - at, False)
                 self.length = self.visible_end = self.length + stop - at
                 at, self.blank_from = stop, -1
         return 0
@@ -107,7 +105,8 @@ class Writer:
             if self.text[at] == 10 and self.blank_from >= 0:
                 self._cut(self.blank_from)
             elif self.text[at] != SOFT_HYPHEN:
-                self._put(self.text[at], at)
+                self._note_copy(at, 1, at > start)
+                self._put(self.text[at])
                 if not is_white(self.text[at]):
                     self.visible_end, self.blank_from = self.length, -1
         return 0
@@ -117,7 +116,7 @@ class Writer:
         if self.pending != NEW_LINE and self.blank_from < 0:
             self._room(1)
             self._open_run(element)
-            self._put(10, GENERATED)
+            self._put(10)
         return 0
 
     def finish(self):
@@ -126,22 +125,29 @@ class Writer:
         self._open_run(GENERATED)
         self.out[self.length] = 0
         self.shown.size = 4 * cy.cast(cy.Py_ssize_t, self.length)
-        if self.sources is not None:
-            self.sources.size = self.shown.size
         return 0
 
     def _room(self, count):
         size: cy.Py_ssize_t = 4 * (cy.cast(cy.Py_ssize_t, self.length) + count + 2)
         self.out = cy.cast(cy.p_uint, self.shown.reserve(size))
-        if self.sources is not None:
-            self.sources.reserve(size)
         return 0
 
-    def _put(self, code, source):
+    def _put(self, code):
         self.out[self.length] = code
-        if self.sources is not None:
-            cy.cast(cy.p_int, self.sources.data)[self.length] = source
         self.length += 1
+
+    def _note_copy(self, source, count, may_join):
+        last: cy.pointer[Copy] = cy.cast(cy.pointer[Copy], self.copies.data + self.copies.size) - 1
+        if (
+            may_join
+            and self.copies.size
+            and last.source + last.length == source
+            and last.start + last.length == self.length
+        ):
+            last.length += count
+        else:
+            cy.cast(cy.pointer[Copy], self.copies.extend(cy.sizeof(Copy)))[0] = Copy(source, self.length, count)
+        return 0
 
     def _open_run(self, element):
         run = cy.cast(cy.pointer[Run], self.runs.extend(cy.sizeof(Run)))
@@ -156,6 +162,12 @@ class Writer:
         while at >= 0 and runs[at].start > length:
             runs[at].start = length
             at -= 1
+        while self.copies.size and length < self.length:
+            last: cy.pointer[Copy] = cy.cast(cy.pointer[Copy], self.copies.data + self.copies.size) - 1
+            if last.start < length:
+                last.length = min(last.length, length - last.start)
+                break
+            self.copies.size -= cy.sizeof(Copy)
         self.length, self.visible_end = length, min(self.visible_end, length)
 
     def _mend_word(self, at, end):
@@ -177,9 +189,9 @@ class Writer:
     def _separate(self, code):
         wanted: cy.int = min(self.pending, self.most) if self.length else NOTHING
         if wanted == NEW_LINE:
-            self._put(10, GENERATED)
+            self._put(10)
         elif wanted and needs_space(self.out[self.length - 1], code, wanted):
-            self._put(32, GENERATED)
+            self._put(32)
         self.pending, self.most = NOTHING, self.usual_most
         self.at_line_end = self.joining = self.after_soft_hyphen = False
         starts = cy.cast(cy.pp_int, self.waiting.data)

@@ -8,7 +8,7 @@ from cython.cimports.libc.stdint import int64_t
 from cython.cimports.xmlsift.kernels.buffers import Buffer
 from cython.cimports.xmlsift.store.kernels.collection import Collection
 from cython.cimports.xmlsift.store.kernels.places import SPAN_BYTES, place_of
-from cython.cimports.xmlsift.store.kernels.postings import Marks, marks_at
+from cython.cimports.xmlsift.store.kernels.reader import Marks, marks_at
 
 
 def blocks_in_zone(collection: Collection, docs: cy.const[int64_t][:], zone: cy.int) -> np.ndarray:

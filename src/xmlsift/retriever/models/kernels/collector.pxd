@@ -22,8 +22,8 @@ cdef class Collector:
     cdef readonly double threshold
     cdef Buffer waiting
     cdef Taken taken
-    cdef int offer(self, double score, int64_t start, int64_t end, int64_t ref) except -1
-    cdef int _keep(self, Scored* hit) except -1
+    cdef int offer(self, double score, int64_t start, int64_t end, int64_t ref) except -1 nogil
+    cdef int _keep(self, Scored* hit) except -1 nogil
     cdef int propose(self, double score, const int64_t* span) except -1
     cdef int choose(self, bint capped, double cap) except -1
     cdef Buffer order(self)

@@ -3,12 +3,10 @@
 
 import cython as cy
 import numpy as np
-from cython.cimports.libc.math import INFINITY
+from cython.cimports.libc.math import INFINITY, fabs
 from cython.cimports.libc.stdlib import qsort
 from cython.cimports.libc.string import memcpy
 from cython.cimports.xmlsift.store.kernels.places import SPAN_BYTES, doc_of
-
-from xmlsift.errors import DamagedIndexError
 
 new_array = cy.declare(object, np.ndarray)
 SIGN = cy.declare(uint32_t, 1 << 31)
@@ -18,6 +16,7 @@ FLOATS = cy.declare(object, np.dtype(np.float64))
 
 @cy.cfunc
 @cy.inline
+@cy.nogil
 @cy.exceptval(check=False)
 def key_of(score: cy.float, rank: cy.int) -> uint64_t:
     """A float's bits sort as it does once the sign is flipped, and for a negative one all the others too."""
@@ -30,6 +29,7 @@ def key_of(score: cy.float, rank: cy.int) -> uint64_t:
 
 @cy.cfunc
 @cy.inline
+@cy.nogil
 @cy.exceptval(check=False)
 def score_of(key: uint64_t) -> cy.float:
     bits: uint32_t = key >> 32
@@ -60,6 +60,7 @@ def best_first(one: cy.p_const_void, other: cy.p_const_void) -> cy.int:
 
 @cy.cfunc
 @cy.inline
+@cy.nogil
 @cy.exceptval(check=False)
 def sift_down(heap: cy.pointer[Scored], count: int64_t, at: int64_t, hit: Scored) -> cy.void:
     """The heap has its worst hit on top."""
@@ -83,7 +84,7 @@ class Collector:
 
     def offer(self, score, start, end, ref):
         if not 0 <= doc_of(start) < self.ranks.shape[0]:
-            raise DamagedIndexError
+            raise IndexError("the collection has no such document")
         hit: Scored = Scored(key_of(score, self.ranks[doc_of(start)]), start, end, ref)
         return self._keep(cy.address(hit))
 
@@ -94,12 +95,13 @@ class Collector:
             self.count += 1
             if self.count < self.k:
                 return 0
+            at: int64_t
             for at in range(self.k // 2, -1, -1):
                 sift_down(self.best, self.k, at, self.best[at])
         elif is_better(hit, self.best):
             sift_down(self.best, self.k, 0, hit[0])
         # A little lower, since a score may round up to a tie.
-        self.threshold = score_of(self.best.key) - abs(score_of(self.best.key)) * 1e-6
+        self.threshold = score_of(self.best.key) - fabs(score_of(self.best.key)) * 1e-6
         return 0
 
     def propose(self, score, span):

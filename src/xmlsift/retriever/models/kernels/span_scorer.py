@@ -8,11 +8,15 @@ from cython.cimports.libc.stdint import int64_t, uint64_t
 from cython.cimports.xmlsift.kernels.buffers import Buffer
 from cython.cimports.xmlsift.retriever.models.kernels.bm25 import Weights, saturation
 from cython.cimports.xmlsift.retriever.models.kernels.collector import Collector
-from cython.cimports.xmlsift.store.kernels.collection import Collection, Postings
+from cython.cimports.xmlsift.store.kernels.collection import Collection
+from cython.cimports.xmlsift.store.kernels.cursors import NO_MORE, Cursor, Occurrence, Postings, advance
 from cython.cimports.xmlsift.store.kernels.places import COMPLETE, doc_of, position_of
-from cython.cimports.xmlsift.store.kernels.postings import Marks, marks_at
+from cython.cimports.xmlsift.store.kernels.reader import Marks, marks_at, zone_at
 
-TERM_BITS = cy.declare(cy.int, 32)
+# While they are sorted, a match is one number: its position, its term, and whether it is written as typed.
+POSITION_SHIFT = cy.declare(cy.int, 32)
+LABEL_WORDS = cy.declare(cy.int, 3)  # that may stand before the heading that opens a span
+AFTER_HEADING = cy.declare(cy.double, 0.5)  # the share of the bonus for the span that follows it
 
 # Features are the terms and then the pairs.
 Feature = cy.struct(
@@ -23,8 +27,9 @@ Feature = cy.struct(
     local=cy.double,  # its weight in that document's hits
     tf=cy.double,
     seen=cy.int,
+    is_typed=cy.bint,  # somewhere in the span at hand
 )
-Match = cy.struct(position=cy.int, feature=cy.int, zone=cy.int)
+Match = cy.struct(position=cy.int, feature=cy.int, zone=cy.int, is_typed=cy.bint)
 # A pair occurs where its second term follows its first by at most `window` positions, in one sentence.
 Link = cy.struct(feature=cy.int, next=cy.int)
 
@@ -39,12 +44,25 @@ class Features:
     span_weights: list
     pairs: list
     window: cy.int
+    heading: Postings
+    article_bonus: cy.double
+    span_bonus: cy.double
+    heading_words: cy.int
 
     def __init__(
         self, terms: list, article_weights: list, span_weights: list, pairs: list | None = None, window: cy.int = 0
     ) -> None:
         self.terms, self.article_weights, self.span_weights = terms, article_weights, span_weights
         self.pairs, self.window = pairs or [], window
+
+    def add_heading(self, postings: Postings, article_bonus: float, span_bonus: float, words: int) -> None:
+        """For a heading that is the query. Unless `words`, its length, is 0, the span after it is a match too."""
+        self.heading, self.article_bonus, self.span_bonus, self.heading_words = (
+            postings,
+            article_bonus,
+            span_bonus,
+            words,
+        )
 
 
 @cy.final
@@ -83,7 +101,9 @@ class SpanScorer:
     """score = context x BM25 of the article + (1 - context) x BM25 of the span, each over terms and pairs."""
 
     collection: Collection
-    terms: list
+    query: Features
+    cursors: list
+    heading_cursor: Cursor
     term_count: cy.int
     feature_count: cy.int
     formula: ScoreFormula
@@ -96,6 +116,9 @@ class SpanScorer:
 
     scratch: Buffer
     found: Buffer
+    headings: Buffer
+    marks: Marks
+    heading_score: cy.double
     matches: cy.pointer[Match]
     match_count: cy.int
     length: cy.int
@@ -107,7 +130,12 @@ class SpanScorer:
 
     def __init__(self, collection: Collection, query: Features, formula: ScoreFormula) -> None:
         pairs: list = query.pairs
-        self.collection, self.terms, self.formula = collection, query.terms, formula
+        self.collection, self.query, self.formula = collection, query, formula
+        self.cursors = [cy.cast(Postings, postings).cursor() for postings in query.terms]
+        self.heading_cursor, self.headings = (
+            None if query.heading is None else query.heading.cursor(),
+            Buffer.__new__(Buffer),
+        )
         self.term_count, self.feature_count = len(query.terms), len(query.terms) + len(pairs)
         self.memory, self.links = Buffer.__new__(Buffer), Buffer.__new__(Buffer)
         self.scratch, self.found = Buffer.__new__(Buffer), Buffer.__new__(Buffer)
@@ -154,12 +182,13 @@ class SpanScorer:
             collector.choose(capped, self.formula.context * self.word_score)
 
     def explain(self, span: cy.const[int64_t][::1]) -> tuple[list[float], list[float]]:
-        """What each feature adds through the article, and through the span itself."""
+        """What each feature, and then the heading, adds through the article and through the span itself."""
         self.load(doc_of(span[0]))
-        parts = [0.0] * self.feature_count
+        parts = [0.0] * (self.feature_count + 1)
         self.span_score(cy.address(span[0]), parts)
         share: cy.double = self.formula.context * self.share_of_article()
-        return [share * self.features[number].article for number in range(self.feature_count)], parts
+        article = [share * self.features[number].article for number in range(self.feature_count)]
+        return [*article, share * self.heading_score], parts
 
     @cy.cfunc
     @cy.exceptval(check=False)
@@ -174,7 +203,7 @@ class SpanScorer:
         weights: Weights = self.formula.span
         for at in range(self.match_count):
             self.features[self.matches[at].feature].tf += weights.zones[self.matches[at].zone]
-        total: cy.double = 0
+        total: cy.double = self.query.span_bonus if self.headings.size else 0
         feature: cy.pointer[Feature]
         for feature in self.features[: self.feature_count]:
             total += feature.local * saturation(feature.tf, weights.k1, weights.b, 0)
@@ -189,8 +218,12 @@ class SpanScorer:
         end: int64_t = min(start + span[1] - span[0], self.length)
         first: cy.int = self.first_match(start)
         self.is_matched = first < self.match_count and self.matches[first].position < end
+        bonus: cy.double = (1 - formula.context) * self.heading_bonus(start, end) if self.headings.size else 0
+        if parts is not None:
+            parts[self.feature_count] = bonus
         if not self.is_matched:
-            return 0
+            self.is_matched, self.is_minor = bonus > 0, False
+            return bonus
         touched: cy.int = self.count_features(first, end)
         factor: cy.double = 1 - formula.context
         factor *= 1 if span[2] & COMPLETE else min(1.0, (end - start) / formula.min_words)
@@ -200,11 +233,37 @@ class SpanScorer:
         for i in range(touched):
             feature: cy.pointer[Feature] = self.features + self.touched[i]
             part: cy.double = feature.local * saturation(feature.tf, formula.span.k1, formula.span.b, relative_length)
+            part *= 1 if feature.is_typed else formula.span.other_forms
             total += part
             feature.tf, feature.seen = 0, False
             if parts is not None:
                 parts[self.touched[i]] = factor * part
-        return factor * total
+        return factor * total + bonus
+
+    @cy.cfunc
+    @cy.exceptval(check=False)
+    def heading_bonus(self, start: int64_t, end: int64_t) -> cy.double:
+        """For the span that the query's heading opens, or the whole article if it is the title."""
+        headings = cy.cast(cy.pointer[Occurrence], self.headings.data)
+        count: cy.int = self.headings.size // cy.sizeof(Occurrence)
+        words: cy.int = self.query.heading_words
+        at: cy.int = 0
+        span: cy.int = count + 1
+        while span > 1:
+            half: cy.int = span >> 1
+            at += half if headings[at + half - 1].first < start - words else 0
+            span -= half
+        bonus: cy.double = 0
+        while at < count and headings[at].first < end:
+            first: cy.int = headings[at].first
+            if zone_at(self.marks, first) == roles.TITLE_ZONE:
+                bonus = max(bonus, end - start == self.length)
+            elif first > start + LABEL_WORDS:
+                break
+            elif first >= start or first + words == start:
+                bonus = max(bonus, 1 if first >= start else AFTER_HEADING)
+            at += 1
+        return bonus * self.query.span_bonus
 
     @cy.cfunc
     @cy.inline
@@ -230,6 +289,7 @@ class SpanScorer:
             feature: cy.pointer[Feature] = self.features + match.feature
             self.touched[touched] = match.feature
             touched += not feature.seen
+            feature.is_typed = match.is_typed | (feature.seen & feature.is_typed)
             feature.seen = True
             feature.tf += weights.zones[match.zone]
             is_minor &= match.zone == roles.MINOR_ZONE
@@ -241,26 +301,30 @@ class SpanScorer:
     def load(self, doc: int64_t) -> cy.int:
         marks = cy.declare(Marks)
         self.collection.marks_of(doc, cy.address(marks))
-        self.length = marks.length
+        self.marks, self.length = marks, marks.length
         article: Weights = self.formula.article
         relative_length: cy.double = marks.length / self.formula.article_length
         self.scratch.size, self.word_score = 0, 0
         for number in range(self.feature_count):
             self.features[number].count, self.features[number].article = 0, 0
         for number in range(self.term_count):
-            postings = cy.cast(Postings, self.terms[number])
-            row: cy.int = postings.find(doc)
-            if row >= 0:
+            cursor = cy.cast(Cursor, self.cursors[number])
+            if advance(cursor, doc) == doc:
                 feature: cy.pointer[Feature] = self.features + number
-                feature.count = postings.counts[row]
-                postings.read_positions(
-                    row, cy.cast(cy.p_int, self.scratch.extend(4 * cy.cast(int64_t, feature.count)))
-                )
+                feature.count = cursor.read(0, NO_MORE, self.scratch)
                 tf: cy.double = feature.count
-                postings.add_zones(row, row + 1, article.extras, cy.address(tf))
+                cursor.add_zones(cursor.row, cursor.row + 1, article.extras, cy.address(tf))
                 feature.article = feature.weight * saturation(tf, article.k1, article.b, relative_length)
+                is_typed: cy.uchar = True
+                cursor.find_typed(cursor.row, cursor.row + 1, cy.address(is_typed))
+                feature.article *= 1 if is_typed else article.other_forms
                 self.word_score += feature.article
-        self.find_pairs(self.sort_positions(), self.scratch.size // 4, marks)
+        self.headings.size, self.heading_score = 0, 0
+        if self.heading_cursor is not None and advance(self.heading_cursor, doc) == doc:
+            self.heading_cursor.read(0, NO_MORE, self.headings)
+            self.heading_score = self.query.article_bonus
+            self.word_score += self.heading_score
+        self.find_pairs(self.sort_positions(), self.scratch.size // cy.sizeof(Occurrence), marks)
 
         self.article_score = self.word_score
         for number in range(self.feature_count):
@@ -280,27 +344,28 @@ class SpanScorer:
 
     @cy.cfunc
     def sort_positions(self) -> cy.pointer[uint64_t]:
-        """Each position and its term as one number, in order: dealt into buckets, then tidied."""
-        count: int64_t = self.scratch.size // 4
+        """The matches in order: dealt into buckets, then tidied."""
+        count: int64_t = self.scratch.size // cy.sizeof(Occurrence)
         shift: cy.int = 0
         while self.length >> shift > 2 * count:
             shift += 1
         bucket_count: int64_t = (self.length >> shift) + 2
         self.scratch.reserve(8 + 8 * count + 4 * bucket_count)
-        positions = cy.cast(cy.p_int, self.scratch.data)
-        merged = cy.cast(cy.pointer[uint64_t], positions + count + count % 2)
+        found = cy.cast(cy.pointer[Occurrence], self.scratch.data)
+        merged = cy.cast(cy.pointer[uint64_t], self.scratch.data + self.scratch.size + self.scratch.size % 8)
         buckets = cy.cast(cy.p_int, merged + count)
         for i in range(bucket_count):
             buckets[i] = 0
         for i in range(count):
-            buckets[(positions[i] >> shift) + 1] += 1
+            buckets[(found[i].first >> shift) + 1] += 1
         for i in range(1, bucket_count):
             buckets[i] += buckets[i - 1]
         for term in range(self.term_count):
             for _ in range(self.features[term].count):
-                merged[buckets[positions[0] >> shift]] = cy.cast(uint64_t, positions[0]) << TERM_BITS | term
-                buckets[positions[0] >> shift] += 1
-                positions += 1
+                bucket: cy.p_int = buckets + (found.first >> shift)
+                merged[bucket[0]] = cy.cast(uint64_t, found.first) << POSITION_SHIFT | term << 1 | found.is_typed
+                bucket[0] += 1
+                found += 1
         for i in range(1, count):
             entry: uint64_t = merged[i]
             at: int64_t = i
@@ -321,17 +386,17 @@ class SpanScorer:
             if self.match_count + self.feature_count > room:
                 room = 2 * (count + self.match_count + self.feature_count)
                 self.matches = cy.cast(cy.pointer[Match], self.found.reserve(room * cy.sizeof(Match)))
-            position: cy.int = merged[i] >> TERM_BITS
-            term: cy.int = cy.cast(cy.int, merged[i])
-            zone: cy.int = marks_at(marks, position) >> word_marks.ZONE_SHIFT
+            position: cy.int = merged[i] >> POSITION_SHIFT
+            term: cy.int = cy.cast(cy.int, merged[i]) >> 1
+            zone: cy.int = zone_at(marks, position)
             self.matches_in_body |= zone != roles.MINOR_ZONE
-            self.matches[self.match_count] = Match(position, term, zone)
+            self.matches[self.match_count] = Match(position, term, zone, merged[i] & 1)
             self.match_count += 1
             before: int64_t = i - 1
             cleared: cy.int = position  # no sentence starts after here
-            while before >= 0 and position - cy.cast(cy.int, merged[before] >> TERM_BITS) <= self.window:
-                earlier: cy.int = merged[before] >> TERM_BITS
-                number: cy.int = self.first_links[cy.cast(cy.int, merged[before]) * self.term_count + term]
+            while before >= 0 and position - cy.cast(cy.int, merged[before] >> POSITION_SHIFT) <= self.window:
+                earlier: cy.int = merged[before] >> POSITION_SHIFT
+                number: cy.int = self.first_links[(cy.cast(cy.int, merged[before]) >> 1) * self.term_count + term]
                 while number and cleared > earlier and not marks_at(marks, cleared) & word_marks.SENTENCE:
                     cleared -= 1
                 while number and cleared == earlier:
@@ -341,7 +406,7 @@ class SpanScorer:
                         pair.seen = i + 1
                         pair.count += 1
                         pair.tf += self.formula.article.zones[zone]
-                        self.matches[self.match_count] = Match(position, link.feature, zone)
+                        self.matches[self.match_count] = Match(position, link.feature, zone, True)
                         self.match_count += 1
                     number = link.next
                 before -= 1

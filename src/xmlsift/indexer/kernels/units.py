@@ -1,20 +1,15 @@
-"""Collects the words and the tables of a segment, one analysed document at a time."""
+"""Chooses a document's units, the elements that can be hits, and cuts it into the paper's fragments."""
 
 import cython as cy
-from cython.cimports.constants import marks, roles
-from cython.cimports.libc.stdint import uint8_t, uint32_t
-from cython.cimports.xmlsift.documents.kernels.tree import is_head_row, next_with_text
+from cython.cimports.constants import layout, marks, roles
+from cython.cimports.libc.stdint import int64_t
+from cython.cimports.xmlsift.documents.kernels.tree import count_supplied, is_head_row, next_with_text
 from cython.cimports.xmlsift.kernels.buffers import Buffer
 from cython.cimports.xmlsift.kernels.structs import Element, Token
+from cython.cimports.xmlsift.store.kernels.tables import Rows
 
 Elements = cy.typedef(cy.pointer[Element])
-Row = cy.typedef(cy.pointer[uint32_t])
-
-# The bytes of a row of each table.
-SIZE_BYTES = cy.declare(cy.int, 16)
-UNIT_BYTES = cy.declare(cy.int, 32)
-FRAGMENT_BYTES = cy.declare(cy.int, 16)
-EXTENT_BYTES = cy.declare(cy.int, 16)
+Row = cy.typedef(cy.pointer[int64_t])
 
 # A block is worth returning from this many words, or from this share of a short document.
 ENOUGH_WORDS = cy.declare(cy.int, 8)
@@ -29,81 +24,69 @@ ROWS_OF_A_LONG_TABLE = cy.declare(cy.int, 8)
 
 @cy.final
 @cy.cclass
-class Accumulator:
-    """Rows are of 32-bit numbers; positions count words in the document unless said otherwise.
+class UnitChooser:
+    """Adds rows to a segment's tables, whose columns are in store/layout.py."""
 
-    sizes      a document: words, units, fragments, bytes of XML
-    units      an element that can be a hit, or an ancestor of one:
-               first position, words, 0 or 1 if it can be a hit or 2 if it is also complete,
-               offset, length, rows back to its parent, name, ordinal
-    fragments  one of the paper's fragments: first position, offset, length, the unit that is or holds it
-    extents    an element with words: name, first position in the segment, words, depth
-    """
-
-    words = cy.declare(Buffer, visibility="readonly")
-    word_marks = cy.declare(Buffer, visibility="readonly")
-    sizes = cy.declare(Buffer, visibility="readonly")
-    units = cy.declare(Buffer, visibility="readonly")
-    fragments = cy.declare(Buffer, visibility="readonly")
-    extents = cy.declare(Buffer, visibility="readonly")
+    units: Rows
+    fragments: Rows
     shortest: cy.int
     longest: cy.int
 
     scratch: Buffer
     text: cy.p_uint
     elements: Elements
+    tokens: cy.pointer[Token]
     flags: cy.p_int
     leads: cy.p_int  # the words of the terms before each definition, which belong to its unit
+    supplied: cy.p_int  # how many characters were, before each element
     labels: cy.p_int  # how many words before each position are in links or headings
 
-    def __init__(self, shortest_fragment: cy.int, longest_fragment: cy.int) -> None:
+    def __init__(self, shortest_fragment: cy.int, longest_fragment: cy.int, units: Rows, fragments: Rows) -> None:
         self.shortest, self.longest = shortest_fragment, longest_fragment
-        self.words, self.word_marks, self.sizes, self.scratch = Buffer(), Buffer(), Buffer(), Buffer()
-        self.units, self.fragments, self.extents = Buffer(), Buffer(), Buffer()
+        self.units, self.fragments, self.scratch = units, fragments, Buffer()
 
-    def add(self, text: Buffer, table: Buffer, token_rows: Buffer, xml_size: cy.uint) -> None:
+    def add(self, text: Buffer, table: Buffer, token_rows: Buffer) -> None:
         self.text, self.elements = cy.cast(cy.p_uint, text.data), cy.cast(Elements, table.data)
-        tokens = cy.cast(cy.pointer[Token], token_rows.data)
+        self.tokens = tokens = cy.cast(cy.pointer[Token], token_rows.data)
         count: cy.Py_ssize_t = token_rows.size // cy.sizeof(Token)
         self.scratch.size = 0
-        self.flags = cy.cast(cy.p_int, self.scratch.zeros(4 * (2 * self.elements.after + count + 1)))
+        self.flags = cy.cast(cy.p_int, self.scratch.zeros(4 * (3 * self.elements.after + count + 2)))
         self.leads = self.flags + self.elements.after
-        self.labels = self.leads + self.elements.after
-        self.add_extents(self.word_marks.size)
-
-        words = cy.cast(Row, self.words.extend(4 * count))
-        word_marks = cy.cast(cy.pointer[uint8_t], self.word_marks.extend(count))
-        labels: cy.p_int = self.labels
+        self.supplied = self.leads + self.elements.after
+        self.labels = labels = self.supplied + self.elements.after + 1
+        count_supplied(self.elements, self.supplied)
         for i in range(count):
-            words[i], word_marks[i] = tokens[i].word, tokens[i].marks
             zone: cy.int = tokens[i].marks >> marks.ZONE_SHIFT & 3
             labels[i + 1] = labels[i] + (
                 tokens[i].marks & marks.LINK != 0 or zone in (roles.HEADING_ZONE, roles.TITLE_ZONE)
             )
 
-        units: cy.Py_ssize_t = self.units.size
-        fragments: cy.Py_ssize_t = self.fragments.size
+        first_fragment: int64_t = self.fragments.count
         self.choose_scorable()
         self.add_fragments(count)
         self.add_units()
-        row: Row = cy.cast(Row, self.fragments.data + fragments)
-        for i in range((self.fragments.size - fragments) // FRAGMENT_BYTES):
-            row[4 * i + 3] = self.flags[row[4 * i + 3]]
-        row = cy.cast(Row, self.sizes.extend(SIZE_BYTES))
-        row[0], row[3] = count, xml_size
-        row[1], row[2] = (self.units.size - units) // UNIT_BYTES, (self.fragments.size - fragments) // FRAGMENT_BYTES
+        for number in range(first_fragment, self.fragments.count):
+            row: Row = self.fragments.at(number)
+            row[layout.FRAGMENT_UNIT] = self.flags[row[layout.FRAGMENT_UNIT]]
 
     @cy.cfunc
-    def add_extents(self, base: cy.Py_ssize_t) -> cy.int:
-        row: Row = cy.cast(Row, self.extents.reserve(EXTENT_BYTES * cy.cast(cy.Py_ssize_t, self.elements.after)))
-        element: Elements
-        for element in self.elements[: self.elements.after]:
-            if element.first < element.stop and not element.traits & roles.SUPPLIED:
-                row[0], row[1] = element.name, base + element.first
-                row[2], row[3] = element.stop - element.first, element.depth
-                row += 4
-        self.extents.size = cy.cast(cy.pointer[uint8_t], row) - self.extents.data
-        return 0
+    @cy.exceptval(check=False)
+    def offset_of(self, character: cy.int) -> cy.int:
+        """Supplied text has no offsets."""
+        low: cy.int = 0
+        high: cy.int = self.elements.after if self.supplied[self.elements.after] else 0
+        while low < high:
+            middle: cy.int = (low + high) // 2
+            if self.elements[middle].start < character:
+                low = middle + 1
+            else:
+                high = middle
+        # The last supplied element that starts before it may also end after it.
+        outer: cy.int = max(low - 1, 0)
+        while outer and self.elements[self.elements[outer].parent].traits & roles.SUPPLIED:
+            outer = self.elements[outer].parent
+        is_supplied: cy.bint = self.elements[outer].traits & roles.SUPPLIED
+        return (max(character, self.elements[outer].end) if is_supplied else character) - self.supplied[low]
 
     @cy.cfunc
     def choose_scorable(self) -> cy.int:
@@ -205,8 +188,10 @@ class Accumulator:
 
     @cy.cfunc
     def add_fragment(self, position: cy.int, start: cy.int, end: cy.int, element: cy.int) -> cy.int:
-        row: Row = cy.cast(Row, self.fragments.extend(FRAGMENT_BYTES))
-        row[0], row[1], row[2], row[3] = position, start, end - start, element
+        row: Row = self.fragments.add()
+        row[layout.FRAGMENT_FIRST], row[layout.FRAGMENT_UNIT] = position, element
+        row[layout.FRAGMENT_OFFSET] = self.offset_of(start)
+        row[layout.FRAGMENT_LENGTH] = self.offset_of(end) - row[layout.FRAGMENT_OFFSET]
         self.flags[element] |= KEPT
         return 0
 
@@ -218,14 +203,24 @@ class Accumulator:
         count: cy.int = 0
         for number in range(self.elements.after):
             if self.flags[number] & KEPT:
-                element: Elements = self.elements + number
-                row: Row = cy.cast(Row, self.units.extend(UNIT_BYTES))
-                row[0] = element.first - self.leads[number]
-                row[1] = element.stop - row[0]
-                row[2] = 1 + (self.flags[number] & COMPLETE != 0) if self.flags[number] & SCORABLE else 0
-                row[3], row[4] = element.start, element.end - element.start
-                row[5] = count - self.flags[element.parent] if number else 0
-                row[6], row[7] = element.name, element.ordinal
+                self.add_unit(number, count - self.flags[self.elements[number].parent] if number else 0)
                 self.flags[number] = count
                 count += 1
+        return 0
+
+    @cy.cfunc
+    def add_unit(self, number: cy.int, rows_to_parent: cy.int) -> cy.int:
+        element: Elements = self.elements + number
+        row: Row = self.units.add()
+        first: cy.int = element.first - self.leads[number]
+        row[layout.UNIT_FIRST], row[layout.UNIT_WORDS] = first, element.stop - first
+        if self.flags[number] & SCORABLE:
+            row[layout.UNIT_FITNESS] = 2 if self.flags[number] & COMPLETE else 1
+        row[layout.UNIT_OFFSET] = element.start - self.supplied[number]
+        row[layout.UNIT_LENGTH] = element.end - self.supplied[element.after] - row[layout.UNIT_OFFSET]
+        row[layout.UNIT_ROWS_TO_PARENT], row[layout.UNIT_KIND] = rows_to_parent, element.kind
+        row[layout.UNIT_NAME], row[layout.UNIT_ORDINAL] = element.name, element.ordinal
+        if element.first < element.stop:
+            row[layout.UNIT_LEAD] = self.tokens[first].start - element.shown_start
+            row[layout.UNIT_TRAIL] = element.shown_end - self.tokens[element.stop - 1].end
         return 0

@@ -1,0 +1,1 @@
+"""Compiled steps in showing a hit."""

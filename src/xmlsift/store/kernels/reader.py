@@ -1,0 +1,31 @@
+# ruff: noqa: F821 (structs and C types come from reader.pxd)
+"""The parts of one segment that kernels read."""
+
+import cython as cy
+from cython.cimports.constants import landmarks
+from cython.cimports.xmlsift.store.kernels.pages import checked
+
+
+@cy.final
+@cy.cclass
+class SegmentReader:
+    def __init__(self, file: object) -> None:
+        region = file.region
+        self.keys, self.alias_keys, self.alias_terms = region("keys"), region("alias_keys"), region("alias_terms")
+        self.terms, self.spellings, self.postings = (
+            Table(region("terms")),
+            Table(region("spellings")),
+            region("postings"),
+        )
+        self.word_starts, self.position_bits = file["word_starts"], file["position_bits"]
+        self.count = self.position_bits.shape[0]
+        self.unit_starts, self.units = file["unit_starts"], Table(region("units"))
+        self.forward, self.text_starts = Forward(file), Table(region("text_starts"))
+        self.headings = Table(region("headings"))
+        self.landmarks = [Table(region(f"landmarks.{kind}")) for kind in range(landmarks.KINDS)]
+
+    def marks_of(self, doc, out):
+        checked(self.forward.marks, self.word_starts[doc] >> 1, (self.word_starts[doc + 1] >> 1) + 1)
+        out.data, out.first = self.forward.marks.data, self.word_starts[doc]
+        out.length = self.word_starts[doc + 1] - self.word_starts[doc]
+        return 0

@@ -1,0 +1,19 @@
+cimport cython
+from libc.stdint cimport int64_t
+
+from xmlsift.store.kernels.forward cimport Forward
+from xmlsift.store.kernels.reader cimport SegmentReader
+from xmlsift.store.kernels.tables cimport Table
+
+
+@cython.final
+cdef class StoredText:
+    cdef SegmentReader reader
+    cdef Forward forward
+    cdef readonly int64_t first_word  # where it starts in its segment
+    cdef readonly int64_t base        # and the place of that
+    cdef readonly int words
+    cdef readonly int length
+    cpdef str between(self, int64_t start, int64_t end)
+    cdef list stretches(self, Table table, int64_t first, int64_t stop_key)
+    cpdef int position_at(self, int64_t place) except -1

@@ -1,6 +1,7 @@
 """Compiles every module in a `kernels` folder. All other settings are in pyproject.toml."""
 
 import os
+import sysconfig
 from pathlib import Path
 from runpy import run_path
 
@@ -11,7 +12,9 @@ SOURCE = Path("src")
 GENERATED = Path("build/include")
 CORES = os.cpu_count() or 1
 # Fused multiply-add would make scores differ between processors.
-FLAGS = [] if os.name == "nt" else ["-O3", "-g0", "-ffp-contract=off"]
+FLAGS = [] if os.name == "nt" else ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
+if sysconfig.get_platform().endswith("x86_64"):
+    FLAGS += ["-msse4.2", "-mpopcnt"]  # as numpy's own builds need
 
 
 def share_constants(*modules: str) -> None:

@@ -34,7 +34,7 @@ def index_of(tmp_path):
 
 @pytest.fixture(scope="session")
 def real_set(tmp_path_factory):
-    """The folder and the index of a data set under $XMLSIFT_DATA, built once."""
+    """The folder and the index of a data set under $XMLSIFT_DATA, or of a folder in one, built once."""
     indexes = {}
 
     def get(name):
@@ -43,7 +43,7 @@ def real_set(tmp_path_factory):
             pytest.skip(f"needs {name} under $XMLSIFT_DATA")
         if name not in indexes:
             target = tmp_path_factory.mktemp("real") / "index"
-            assert xmlsift.build([folder / "docs"], target).failures == []
+            assert xmlsift.build([folder / "docs" if (folder / "docs").is_dir() else folder], target).failures == []
             indexes[name] = xmlsift.Index.open(target)
         return folder, indexes[name]
 

@@ -10,6 +10,7 @@ import pytest
 from index_material import exit_status, fork, kill
 
 import xmlsift
+from xmlsift.graph.settings import KeywordSettings
 from xmlsift.store.snapshot import find_damage
 
 FORMAT_1 = Path(__file__).with_name("released") / "1"
@@ -42,6 +43,13 @@ def test_a_keyword_model_of_version_1_extracts():
     model = xmlsift.KeywordModel.load(FORMAT_1 / "keywords.model")
     (found,) = xmlsift.keywords({"new": "The damson grows here. The damson harvest fills the barn."}, model=model)
     assert "damson" in found.keywords[0].text
+
+
+def test_a_model_of_version_1_keeps_its_stop_words_even_when_saved_again(tmp_path):
+    xmlsift.KeywordModel.load(FORMAT_1 / "keywords.model").save(tmp_path / "model")
+    text, settings = {"new": '<p lang="de">Die Würde der Birne.</p>'}, KeywordSettings(words=True)
+    for model, expected in ((None, {"würde", "birne"}), (xmlsift.KeywordModel.load(tmp_path / "model"), {"birne"})):
+        assert {word.text for word in xmlsift.keywords(text, settings, model=model)[0].keywords} == expected
 
 
 def test_it_is_migrated_once_and_says_so(tmp_path, caplog):

@@ -173,7 +173,7 @@ def test_resuming_reads_again_what_has_changed_or_is_damaged(interrupted, spoilt
         write(docs / "d3.xml", "<p>zak quince</p>")
     else:
         path = min(index.glob(f"*.{spoilt}"))
-        path.write_bytes(path.read_bytes().replace(b'"runs":[[0,1]', b'"runs":[[0,2]').replace(b"keys", b"kegs"))
+        path.write_bytes(path.read_bytes().replace(b'"runs": [[0, 1]', b'"runs": [[0, 2]').replace(b"keys", b"kegs"))
     assert set() < finish(docs, index) & left < left
 
 

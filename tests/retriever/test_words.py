@@ -158,6 +158,12 @@ def test_a_heading_word_for_word_puts_its_section_first(index_of, markup, path):
     assert "heading" in [part.kind for part in hit.explain()]
 
 
+def test_a_heading_without_the_typed_symbols_is_not_the_query(index_of):
+    pages = {"heading": "<h2>prefix</h2>", "option": "<p>use --prefix here</p>"}
+    index = index_of({doc: f"<html><h1>Help</h1>{page}<p>{FILLER}</p></html>" for doc, page in pages.items()})
+    assert [index.search(query)[0].doc for query in ("--prefix", "prefix")] == ["option", "heading"]
+
+
 def test_a_title_word_for_word_puts_its_article_first(index_of):
     long = f"<doc><title>Red Planet</title>{f'<p>{FILLER}</p>' * 99}</doc>"
     index = index_of({"title": long, "text": f"<doc><title>Mars</title><p>{'the red planet, ' * 9}</p></doc>"})

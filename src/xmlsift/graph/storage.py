@@ -16,7 +16,7 @@ from xmlsift.errors import XmlsiftError
 from xmlsift.output import write_output
 from xmlsift.paths import StrPath
 
-VERSION = 1
+VERSION = 2
 Arrays = Mapping[str, NDArray[Any]]
 Restored = TypeVar("Restored")
 
@@ -33,8 +33,8 @@ _DAMAGE = (
 
 
 def save_model(path: StrPath, kind: str, header: Mapping[str, Any], arrays: Arrays, report: ReadReport | None) -> None:
-    """`report` is that of the training, whose files must not be overwritten."""
-    text = json.dumps({"kind": kind, "version": VERSION, **header})
+    """The header has the model's version. `report` is that of the training, whose files must not be overwritten."""
+    text = json.dumps({"kind": kind, **header})
     packed = io.BytesIO()
     members: dict[str, Any] = {"header": np.frombuffer(text.encode(), np.uint8), **arrays}
     np.savez(packed, **members)

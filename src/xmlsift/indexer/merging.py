@@ -12,7 +12,7 @@ from xmlsift.documents.document import Document
 from xmlsift.documents.parser import Parser
 from xmlsift.documents.sources.naming import Origin
 from xmlsift.indexer.inventory import Inventory, Part
-from xmlsift.indexer.segments import WORD_COST, Written, write_segments
+from xmlsift.indexer.segments import Written, write_segments
 from xmlsift.settings import IndexSettings
 from xmlsift.store.catalog import DELETED
 from xmlsift.store.files import FileRef
@@ -45,12 +45,13 @@ class Merger:
             inventory.replace(group, written)
 
     def _plan(self, parts: list[Part]) -> list[list[Part]]:
+        """Only a tier that has just grown is merged, and what one write adds to it counts once."""
         tiers = defaultdict(list)
         for part in parts:
-            documents_fit = part.segment.file.ref.size * _FAN_IN * 16 < self.budget
-            if documents_fit and part.words * WORD_COST * 2 * _FAN_IN < self.budget:
+            if part.segment.memory_to_build * (_FAN_IN - 1) < self.budget:
                 tiers[(part.words // _SMALLEST_TIER).bit_length() // 2].append(part)
-        return [tier for tier in tiers.values() if len(tier) >= _FAN_IN]
+        ages = ((tier, sum(part.derived is not None for part in tier)) for tier in tiers.values())
+        return [tier for tier, old in ages if _FAN_IN - 1 <= old < len(tier)]
 
     def _rewrite(self, sources: list[Source]) -> Written:
         return rewritten(self.folder, self.settings, self.budget, Segment, sources)

@@ -73,4 +73,5 @@ class _Builder:
         return int(WORD_COST * forward.marks.size + strings + tables)
 
     def write(self, folder: Path) -> FileRef:
-        return self._writer.write(folder, terms_of(self._vocabulary, self._writer.forward, self._headings))
+        terms = terms_of(self._vocabulary, self._writer.forward, self._headings)
+        return self._writer.write(folder, terms, self.memory())

@@ -6,15 +6,19 @@ from collections.abc import Iterable
 
 import cython as cy
 from cython.cimports.cpython.buffer import PyBuffer_FillInfo
-from cython.cimports.libc.stdint import uint8_t, uint32_t, uint64_t
+from cython.cimports.libc.stdint import uint8_t, uint64_t
 from cython.cimports.libc.stdlib import free, malloc, realloc
-from cython.cimports.libc.string import memcpy, memset
+from cython.cimports.libc.string import memcpy
+from cython.cimports.xmlsift.kernels.processor import ask_for_huge_pages
 
 # Unknown to any document, so that none can be written to make two strings collide.
 SEED = int.from_bytes(os.urandom(8))
+HUGE = cy.declare(cy.Py_ssize_t, 4 << 20)  # bytes, from which faulting in small pages costs much of the time
 
 
+@cy.final
 @cy.no_gc
+@cy.freelist(64)
 @cy.cclass
 class Buffer:
     """Bytes that grow at the end. Growing moves them, so take pointers only afterwards.
@@ -30,19 +34,16 @@ class Buffer:
         self.is_lent = True
         PyBuffer_FillInfo(view, self, self.data, self.size, 0, flags)
 
-    def reserve(self, count: cy.Py_ssize_t) -> cy.p_void:
-        """Room for `count` more bytes, which the caller may fill and then add to `size`."""
-        if self.size + count >= self.capacity:
-            Buffer._move(self, max(self.size + count + 64, self.capacity + self.capacity // 2))
-        return self.data + self.size
-
-    def _move(self, capacity: cy.Py_ssize_t) -> cy.int:
+    def _grow(self, count: cy.Py_ssize_t) -> cy.int:
         if self.is_lent:
             with cy.gil:
-                Buffer._retire(self)
+                self._retire()
+        capacity: cy.Py_ssize_t = max(self.size + count + 64, 2 * self.capacity)
         data: cy.p_void = realloc(self.data, capacity)
         if data == cy.NULL:
             raise MemoryError
+        if capacity >= HUGE:
+            ask_for_huge_pages(data, capacity)
         self.data, self.capacity = cy.cast(cy.pointer[uint8_t], data), capacity
         return 0
 
@@ -62,18 +63,6 @@ class Buffer:
         twin.append(self.data, self.size)
         return twin
 
-    def extend(self, count: cy.Py_ssize_t) -> cy.p_void:
-        added: cy.p_void = Buffer.reserve(self, count)
-        self.size += count
-        return added
-
-    def zeros(self, count: cy.Py_ssize_t) -> cy.p_void:
-        return memset(Buffer.extend(self, count), 0, count)
-
-    def append(self, source: cy.p_const_void, count: cy.Py_ssize_t) -> cy.int:
-        memcpy(Buffer.extend(self, count), source, count)
-        return 0
-
 
 def hash_bytes(key: cy.pointer[cy.const[uint8_t]], length: cy.Py_ssize_t, seed: uint64_t) -> uint64_t:
     """FNV-1a with a final mix. Term keys on disk are made of it, so it must never change."""
@@ -84,29 +73,7 @@ def hash_bytes(key: cy.pointer[cy.const[uint8_t]], length: cy.Py_ssize_t, seed: 
     return code ^ (code >> 29)
 
 
-@cy.cfunc
-@cy.inline
-@cy.exceptval(check=False)
-def quick_hash(key: cy.pointer[cy.const[uint8_t]], length: cy.Py_ssize_t) -> uint64_t:
-    """Eight bytes at a time, the last read overlapping the one before. It differs from process to process."""
-    code: uint64_t = mixed(SEED + length)
-    word: uint64_t = 0
-    if length >= 8:
-        for at in range(0, length - 8, 8):
-            memcpy(cy.address(word), key + at, 8)
-            code = mixed(code ^ word)
-        memcpy(cy.address(word), key + length - 8, 8)
-    elif length >= 4:
-        low: uint32_t = 0
-        high: uint32_t = 0
-        memcpy(cy.address(low), key, 4)
-        memcpy(cy.address(high), key + length - 4, 4)
-        word = cy.cast(uint64_t, high) << 32 | low
-    elif length:
-        word = key[0] << 16 | key[length >> 1] << 8 | key[length - 1]
-    return mixed(code ^ word)
-
-
+@cy.final
 @cy.cclass
 class Interner:
     """Numbers byte strings from 0 in order of first sight. `keys` holds them all, each ended by a newline.
@@ -129,18 +96,11 @@ class Interner:
         slot: cy.pointer[Slot]
         for slot in cy.cast(cy.pointer[Slot], old.data)[: old.size // cy.sizeof(Slot)]:
             if slot.count:
-                slot_for(self, slot.code)[0] = slot[0]
+                self.slot_for(slot.code)[0] = slot[0]
         return 0
 
-    def find(self, key: cy.pointer[cy.const[uint8_t]], length: cy.Py_ssize_t) -> cy.int:
-        """The key's number, or -1."""
-        return slot_for(self, quick_hash(key, length)).count - 1
-
-    def add(self, key: cy.pointer[cy.const[uint8_t]], length: cy.Py_ssize_t) -> cy.int:
-        return Interner.add_hashed(self, quick_hash(key, length), key, length)
-
     def add_hashed(self, code: uint64_t, key: cy.pointer[cy.const[uint8_t]], length: cy.Py_ssize_t) -> cy.int:
-        slot: cy.pointer[Slot] = slot_for(self, code)
+        slot: cy.pointer[Slot] = self.slot_for(code)
         if slot.count:
             return slot.count - 1
         self.keys.append(key, length)

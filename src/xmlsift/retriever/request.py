@@ -2,14 +2,18 @@
 
 from functools import partial
 
+import numpy as np
+
 from xmlsift.errors import UsageError
 from xmlsift.retriever.match.candidates import Candidates
 from xmlsift.retriever.match.conditions import Condition
 from xmlsift.retriever.match.elements import ROLE_ZONES
 from xmlsift.retriever.match.filters import Unit
+from xmlsift.retriever.match.kernels.matches import Matches
 from xmlsift.retriever.match.nexi_paths import NexiPaths
 from xmlsift.retriever.match.resolving import Resolver
 from xmlsift.retriever.match.searchable import Searchable
+from xmlsift.retriever.match.spans import holds
 from xmlsift.retriever.match.terms import TermStyle
 from xmlsift.retriever.options import SearchOptions
 from xmlsift.retriever.query.nexi import About, Step, is_nexi_path, parse_nexi, walk
@@ -103,6 +107,11 @@ class Request:
             return None
         forms = [word.form for word in self._resolvers[0].words]
         found = postings_of(self.searchable.snapshot.collection, heading_key(forms))
+        for term in self.query.terms if found.count else ():
+            if term.symbols and (term.symbols.lead or term.symbols.trail):  # `C` is not the heading `C#`
+                places = found.places()
+                places = places[holds(term.postings, np.column_stack([places, places + len(forms)]), found.docs())]
+                found = Matches(self.searchable.snapshot.collection, places, places)
         return (found, len(forms)) if found.count else None
 
     def notes(self) -> list[str]:

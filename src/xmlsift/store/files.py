@@ -41,9 +41,9 @@ def new_name(kind: str) -> str:
     return f"{os.urandom(8).hex()}.{kind}"
 
 
-def compressor() -> Callable[[Any], bytes]:
+def compressor(level: int = 3) -> Callable[[Any], bytes]:
     """For one thread. It keeps its tables between calls."""
-    return zstandard.ZstdCompressor(level=3).compress
+    return zstandard.ZstdCompressor(level=level).compress
 
 
 def decompress(data: Any) -> bytes:

@@ -30,15 +30,12 @@ class Manifest(NamedTuple):
         return [*self.segments, *self.derived, *filter(None, [self.phrases]), self.catalog]
 
 
-def _checksum(body: Any) -> int:
-    return zlib.crc32(json.dumps(body, sort_keys=True).encode())
-
-
 def write_record(path: Path, entries: dict[str, Any]) -> None:
     """Writes JSON with its format and checksum. Whatever happens, the path holds the old or the new."""
     body, draft = {"format": FORMAT, **entries}, path.with_name(new_name(SCRATCH))
     with open(draft, "x", encoding="ascii") as file:
-        file.write(json.dumps({**body, "checksum": _checksum(body)}, separators=(",", ":")))
+        text = json.dumps(body, sort_keys=True)
+        file.write(f'{text[:-1]}, "checksum": {zlib.crc32(text.encode())}}}')
         file.flush()
         os.fsync(file.fileno())
     _sync_folder(path.parent)
@@ -65,7 +62,7 @@ def read_record(path: Path) -> dict[str, Any]:
     # Before the checksum, which another format may work out in another way.
     if not 1 <= version <= FORMAT:
         raise XmlsiftError(f"{path.parent} is in format {version}, and this xmlsift reads 1 to {FORMAT}. {advice}")
-    if checksum != _checksum(body):
+    if checksum != zlib.crc32(json.dumps(body, sort_keys=True).encode()):
         raise DamagedIndexError(f"{path.name} does not match its checksum")
     return body
 

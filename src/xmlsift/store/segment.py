@@ -38,6 +38,7 @@ class Segment:
         self.word_starts = self.file["word_starts"]
         self.forward = self.reader.forward
         self.analyzers: dict[str, str] = self.file.facts["analyzers"]
+        self.memory_to_build: int = self.file.facts["memory"]
 
     @cached_property
     def keys(self) -> Keys:

@@ -78,7 +78,8 @@ class SegmentWriter:
         self._profiles.append(document.profile)
         self._tag_names = document.names
 
-    def write(self, folder: Path, terms: Terms) -> FileRef:
+    def write(self, folder: Path, terms: Terms, memory: int) -> FileRef:
+        """`memory` is the bytes that building it takes."""
         word_starts, text_starts, unit_starts, fragment_starts = np.array(self._ends).T
         profiles = sorted(set(self._profiles))
         forward, word_numbers, word_counts = self.forward.arrays(terms.written)
@@ -101,7 +102,7 @@ class SegmentWriter:
             "is_record": np.array([origin.is_record for origin in self.origins], np.uint8),
             "profiles": np.array([profiles.index(profile) for profile in self._profiles], np.uint8),
         }
-        facts = {"profiles": profiles, "analyzers": terms.analyzers, "words": int(word_starts[-1])}
+        facts = {"profiles": profiles, "analyzers": terms.analyzers, "words": int(word_starts[-1]), "memory": memory}
         return write_file(folder, "segment", arrays, facts)
 
 

@@ -25,7 +25,8 @@ from xmlsift.graph.settings import (
     MiningSettings,
     require_at_least,
 )
-from xmlsift.graph.storage import Arrays, load_model, save_model
+from xmlsift.graph.storage import VERSION, Arrays, load_model, save_model
+from xmlsift.graph.version_1 import as_trained
 from xmlsift.paths import StrPath
 
 _KIND = "classifier"
@@ -44,13 +45,14 @@ class Classifier:
     labels: list[str]
     model: Neighbours | Hybrid
     report: ReadReport = field(default_factory=ReadReport)  # of reading the training documents
+    version: int = VERSION
 
     def predict(self, sources: Sources, *, reading: ReadSettings | None = None) -> Results[Prediction]:
         reading = reading or ReadSettings(self.language)
         if isinstance(self.model, Hybrid):
-            return read_corpus(sources, self._labels, reading).results(Prediction)
+            return read_corpus(sources, as_trained(self.version, self._labels), reading).results(Prediction)
         # The training graphs are too many to send to the workers with every task.
-        corpus = read_corpus(sources, partial(graphs_of, self.settings.graphs), reading)
+        corpus = read_corpus(sources, as_trained(self.version, partial(graphs_of, self.settings.graphs)), reading)
         return corpus.beside(self._classify(corpus.batches) if corpus.docs else [], Prediction)
 
     def _labels(self, batch: Batch) -> list[str]:
@@ -61,7 +63,7 @@ class Classifier:
 
     def save(self, path: StrPath) -> None:
         settings = asdict(replace(self.settings, graph=self.settings.graphs))
-        header = {"settings": settings, "language": self.language, "labels": self.labels}
+        header = {"version": self.version, "settings": settings, "language": self.language, "labels": self.labels}
         save_model(path, _KIND, header, self.model.arrays(), self.report)
 
     @classmethod
@@ -71,7 +73,8 @@ class Classifier:
             parts = {"graph": GraphSettings(**saved["graph"]), "mining": MiningSettings(**saved["mining"])}
             settings = ClassifierSettings(**saved | parts)
             kind = Neighbours if settings.method is Method.KNN else Hybrid
-            return cls(settings, str(header["language"]), labels, kind.restore(settings, arrays, len(labels)))
+            model = kind.restore(settings, arrays, len(labels))
+            return cls(settings, str(header["language"]), labels, model, version=header["version"])
 
         return load_model(path, _KIND, restore)
 

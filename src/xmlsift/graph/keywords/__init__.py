@@ -15,6 +15,7 @@ from xmlsift.graph.keywords.phrases import Candidates, Surface, candidates
 from xmlsift.graph.keywords.summaries import summarize
 from xmlsift.graph.keywords.tagging import nouns_and_adjectives, tagger
 from xmlsift.graph.settings import DEFAULT_KEYWORDS, KeywordSettings
+from xmlsift.graph.version_1 import as_trained
 from xmlsift.languages import ENGLISH, require_language
 from xmlsift.text.analysis import Text, Words
 
@@ -32,6 +33,9 @@ class DocumentKeywords(NamedTuple):
 
 
 class NodeScorer(Protocol):
+    @property
+    def version(self) -> int: ...
+
     def scores(self, nodes: Nodes) -> Floats: ...
 
 
@@ -47,7 +51,8 @@ def keywords(
         if reading and require_language(reading.language) != ENGLISH:
             raise UsageError("--tagger knows only English")
         tagger()
-    corpus = read_corpus(sources, partial(_extract, settings, model), reading)
+    work = partial(_extract, settings, model)
+    corpus = read_corpus(sources, as_trained(model.version, work) if model else work, reading)
     return corpus.results(lambda doc, file, found: DocumentKeywords(doc, file, *found))
 
 

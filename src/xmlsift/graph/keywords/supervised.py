@@ -18,7 +18,7 @@ from xmlsift.graph.centrality import degrees
 from xmlsift.graph.corpus import Sources, read_corpus
 from xmlsift.graph.learners import Linear, Predictor, Sparse, learn, restore_predictor
 from xmlsift.graph.settings import DEFAULT_LEARNER, Learner
-from xmlsift.graph.storage import Arrays, expect, load_model, save_model
+from xmlsift.graph.storage import VERSION, Arrays, expect, load_model, save_model
 from xmlsift.paths import StrPath
 from xmlsift.text.kernels.tokens import split_words
 from xmlsift.text.terms import analyzer, find_keys, normalize
@@ -68,6 +68,7 @@ class KeywordModel:
     cuts: Floats
     predictor: Predictor
     report: ReadReport | None = None  # of reading the training documents
+    version: int = VERSION
 
     @classmethod
     def fit(cls, examples: Examples, learner: Learner, report: ReadReport | None = None) -> Self:
@@ -94,14 +95,15 @@ class KeywordModel:
 
     def save(self, path: StrPath) -> None:
         arrays = {"keys": self.keys, "holders": self.holders, "cuts": self.cuts, **self.predictor._asdict()}
-        save_model(path, _KIND, {"documents": self.documents}, arrays, self.report)
+        save_model(path, _KIND, {"version": self.version, "documents": self.documents}, arrays, self.report)
 
     @classmethod
     def load(cls, path: StrPath) -> "KeywordModel":
         def restore(header: dict[str, Any], arrays: Arrays) -> KeywordModel:
             keys, holders, cuts = arrays["keys"], arrays["holders"], arrays["cuts"]
             expect(keys.shape == holders.shape and cuts.shape == (len(FEATURES), len(_CUTS)))
-            return cls(keys, holders, int(header["documents"]), cuts, restore_predictor(arrays, cuts.size, 2))
+            predictor = restore_predictor(arrays, cuts.size, 2)
+            return cls(keys, holders, int(header["documents"]), cuts, predictor, version=header["version"])
 
         return load_model(path, _KIND, restore)
 

@@ -3,17 +3,22 @@
 import cython as cy
 import numpy as np
 from cython.cimports.libc.stdint import int64_t, uint8_t, uint32_t, uint64_t
+from cython.cimports.libc.string import memset
 from cython.cimports.xmlsift.kernels.buffers import Buffer
 from cython.cimports.xmlsift.kernels.processor import prefetch
 
 from xmlsift.indexer.kernels import stream
 
 END = cy.declare(cy.int, stream.END)
-AHEAD = cy.declare(cy.int, 8)  # words
+AHEAD = cy.declare(cy.int, 16)  # steps, whose edges are fetched into the cache
+# Words that are matched together, a level of the trie at a time, in loops that have no branch to mispredict.
+CHUNK = cy.declare(cy.int, 2048)
 
 # An edge in a hash table. Node 0 is no node, the node of a first word is that word plus 1, and the one that
 # an edge leads to is its slot plus `words` plus 1. `row` is the sequence that ends there, or -1.
 Edge = cy.struct(parent=uint32_t, word=cy.int, row=cy.int, stamp=uint32_t)
+Step = cy.struct(node=uint32_t, at=uint32_t)
+Steps = cy.typedef(cy.pointer[Step])
 
 
 @cy.cfunc
@@ -21,7 +26,7 @@ Edge = cy.struct(parent=uint32_t, word=cy.int, row=cy.int, stamp=uint32_t)
 @cy.exceptval(check=False)
 def code_of(parent: uint64_t, word: cy.int) -> uint64_t:
     """A hash of an edge, whose upper half is the well mixed one."""
-    return (parent << 32 | word) * cy.cast(uint64_t, 0x9E3779B97F4A7C15)
+    return (parent << 32 | cy.cast(uint32_t, word)) * cy.cast(uint64_t, 0x9E3779B97F4A7C15)
 
 
 @cy.cfunc
@@ -60,7 +65,7 @@ class Trie:
             for depth in range(self.length_of(row)):
                 is_new = is_new or self.rows[row, depth] != self.rows[row - 1, depth]
                 edges += is_new and depth > 0
-        self.size, self.sieve_size = 2 * edges + 1, edges // 8 + 1
+        self.size, self.sieve_size = 3 * edges + 1, edges // 4 + 1
         # numpy asks for huge pages, which a table that is read at random needs.
         self.memory = np.zeros(self.size * cy.sizeof(Edge) + 8 * self.sieve_size, np.uint8)
         self.edges = cy.cast(cy.pointer[Edge], cy.address(self.memory[0]))
@@ -105,12 +110,8 @@ class Trie:
     @cy.cfunc
     @cy.inline
     @cy.exceptval(check=False)
-    def expect(self, node: uint32_t, words: cy.pointer[cy.const[cy.int]]) -> cy.void:
-        """Fetches the edges to the next two words into the cache. Most of the time of matching is the wait for them."""
-        for i in range(2):
-            code: uint64_t = code_of(node, words[i])
-            prefetch(self.sieve + slot_of(code, self.sieve_size))
-            prefetch(self.edges + slot_of(code, self.size))
+    def may_have(self, code: uint64_t) -> cy.bint:
+        return self.sieve[slot_of(code, self.sieve_size)] & bits_of(code) == bits_of(code)
 
     def maximal(self) -> np.ndarray:
         """Which rows are subsequences of no other, given that the rows are all the frequent sequences.
@@ -149,47 +150,59 @@ class Trie:
 
         None if there are more than `most`. A trie serves for one call.
         """
-        found: Buffer = Buffer()
-        # The nodes reached at each of the last gap + 1 words, and where each word's nodes begin.
-        memory: Buffer = Buffer()
-        active: cy.Py_ssize_t = 0
-        ring: int64_t = (1 << cy.cast(object, gap + 1).bit_length()) - 1  # a mask that wraps past gap + 1
-        begins: int64_t[::1] = np.zeros(ring + 1, np.int64)
+        found, reached, tried, sentence_memory = Buffer(), Buffer(), Buffer(), Buffer()
+        words: cy.p_const_int = cy.address(sequence[0])
         sentence: cy.int = 0
-        opening: cy.Py_ssize_t = 0
-        for at in range(sequence.shape[0]):
-            if at + AHEAD + 2 < sequence.shape[0]:
-                self.expect(sequence[at + AHEAD] + 1, cy.address(sequence[at + AHEAD + 1]))
-            word: cy.int = sequence[at]
-            if word == END:
-                if found.size > 8 * most:
-                    return None
-                sentence, opening, active = sentence + 1, at + 1, 0
-                continue
-            begins[at & ring] = active
-            if word < 0:
-                continue
-            first: cy.Py_ssize_t = begins[max(at - gap - 1, opening) & ring]
-            if 8 * active + 8 > memory.capacity:
-                memory.reserve(16 * active + 64)
-            nodes = cy.cast(cy.pointer[uint32_t], memory.data)
-            for i in range(first, active):
-                code: uint64_t = code_of(nodes[i], word)
-                if self.sieve[slot_of(code, self.sieve_size)] & bits_of(code) != bits_of(code):
-                    continue
-                edge: cy.pointer[Edge] = self.edge(nodes[i], word)
-                if not edge.parent:
-                    continue
-                # A maximal sequence is the prefix of no other, so the search ends at one.
-                if edge.row < 0 and edge.stamp != at:
-                    nodes[active] = self.node_of(edge)
-                    if at + 2 < sequence.shape[0]:
-                        self.expect(nodes[active], cy.address(sequence[at + 1]))
-                    active += 1
-                elif edge.row >= 0 and edge.stamp <= opening:
-                    pair = cy.cast(cy.pointer[uint32_t], found.extend(8))
-                    pair[0], pair[1] = edge.row, labels[sentence]
-                edge.stamp = at
-            nodes[active] = word + 1
-            active += 1
-        return np.frombuffer(found, np.uint32).reshape(-1, 2)
+        start: int64_t = 0
+        while start < sequence.shape[0] and found.size <= 8 * most:
+            stop: int64_t = min(start + CHUNK, sequence.shape[0])
+            while words[stop - 1] != END:
+                stop += 1
+            steps = cy.cast(Steps, reached.reserve((stop - start) * cy.sizeof(Step)))
+            sentences = cy.cast(cy.pointer[uint32_t], sentence_memory.reserve(4 * (stop - start))) - start
+            count: int64_t = 0
+            for at in range(start, stop):
+                steps[count], sentences[at] = Step(words[at] + 1, at), labels[sentence]
+                count, sentence = count + (words[at] >= 0), sentence + (words[at] == END)
+            while count:
+                tries = cy.cast(Steps, tried.reserve((count * (gap + 1) + AHEAD) * cy.sizeof(Step)))
+                count = self.likely_steps(steps, count, words, gap, tries)
+                steps = cy.cast(Steps, reached.reserve(count * cy.sizeof(Step)))
+                count = self.take_steps(tries, count, words, sentences, steps, found)
+            start = stop
+        return np.frombuffer(found, np.uint32).reshape(-1, 2) if found.size <= 8 * most else None
+
+    @cy.cfunc
+    @cy.exceptval(check=False)
+    def likely_steps(self, steps: Steps, count: int64_t, words: cy.p_const_int, gap: cy.int, out: Steps) -> int64_t:
+        """Each node with each word that may follow it and that the sieve lets through. Returns their number."""
+        kept: int64_t = 0
+        step: Steps
+        for step in steps[:count]:
+            at: uint32_t = step.at
+            for _ in range(gap + 1):
+                at += words[at] != END
+                out[kept] = Step(step.node, at)
+                kept += (words[at] >= 0) & self.may_have(code_of(step.node, words[at]))
+        memset(out + kept, 0, AHEAD * cy.sizeof(Step))
+        return kept
+
+    @cy.cfunc
+    @cy.exceptval(-1, check=False)
+    def take_steps(
+        self, tries: Steps, count: int64_t, words: cy.p_const_int, sentences: cy.p_uint, out: Steps, found: Buffer
+    ) -> int64_t:
+        """A maximal sequence is the prefix of no other, so a step finds one or else goes on. Returns how many do."""
+        pair: cy.p_uint = cy.cast(cy.p_uint, found.reserve(8 * count))
+        kept: int64_t = 0
+        step: Steps
+        for step in tries[:count]:
+            prefetch(self.edges + slot_of(code_of(step[AHEAD].node, words[step[AHEAD].at]), self.size))
+            edge: cy.pointer[Edge] = self.edge(step.node, words[step.at])
+            stamp: uint32_t = sentences[step.at] + 1 if edge.row >= 0 else step.at
+            is_new: cy.bint = (edge.parent != 0) & (stamp > edge.stamp)
+            edge.stamp = max(stamp, edge.stamp)
+            out[kept], pair[0], pair[1] = Step(self.node_of(edge), step.at), edge.row, sentences[step.at]
+            kept, pair = kept + (is_new & (edge.row < 0)), pair + 2 * (is_new & (edge.row >= 0))
+        found.size = cy.cast(cy.pointer[uint8_t], pair) - found.data
+        return kept

@@ -11,6 +11,7 @@ from xmlsift.errors import UsageError
 from xmlsift.languages import UNDETERMINED
 from xmlsift.retriever.match.kernels.matches import Matches
 from xmlsift.retriever.match.kernels.phrases import in_sequence
+from xmlsift.retriever.match.kernels.unions import Union
 from xmlsift.retriever.match.searchable import Searchable
 from xmlsift.retriever.query import gaps
 from xmlsift.retriever.query.kernels.lookup import AnyForm, Entry, TypedForm
@@ -67,7 +68,7 @@ class Finder:
     def _union(self, parts: list[Postings]) -> Postings:
         if len(parts) <= 1:
             return parts[0] if parts else NOWHERE
-        return self._distinct(np.concatenate([part.runs() for part in parts], axis=1))
+        return Union(parts)
 
     def _distinct(self, runs: Ints) -> Matches:
         """Of those with one start, the first stays."""

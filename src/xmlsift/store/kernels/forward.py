@@ -10,7 +10,7 @@ import numpy as np
 from cython.cimports.constants import marks as word_marks
 from cython.cimports.libc.stdint import uint64_t
 from cython.cimports.libc.string import memcpy
-from cython.cimports.xmlsift.kernels.buffers import Buffer, room_in
+from cython.cimports.xmlsift.kernels.buffers import Buffer
 from cython.cimports.xmlsift.kernels.processor import trailing_zeros
 from cython.cimports.xmlsift.kernels.utf8 import skip_characters
 from cython.cimports.xmlsift.store.kernels.bits import read_bits
@@ -60,7 +60,7 @@ def step(forward: Forward, walk: cy.pointer[Walk]) -> cy.int:
 @cy.nogil
 @cy.exceptval(-1, check=False)
 def append(text: Buffer, entry: cy.pointer[Entry]) -> cy.int:
-    out: cy.pointer[uint8_t] = room_in(text, entry.size + COPIED_AT_ONCE)
+    out: cy.pointer[uint8_t] = text.reserve(entry.size + COPIED_AT_ONCE)
     memcpy(out, entry.data, 16)
     if entry.size > COPIED_AT_ONCE:
         memcpy(out, entry.data, entry.size)
@@ -187,7 +187,7 @@ class Forward:
         for sixteen in range((self.count + 15) // 16):
             bits: uint64_t = marks[sixteen] & cy.cast(uint64_t, 0x1111111111111111) * word_marks.SENTENCE
             while bits:
-                cy.cast(cy.pointer[uint32_t], room_in(found, 4))[0] = 16 * sixteen + trailing_zeros(bits) // 4
+                cy.cast(cy.pointer[uint32_t], found.reserve(4))[0] = 16 * sixteen + trailing_zeros(bits) // 4
                 found.size, bits = found.size + 4, bits & (bits - 1)
         return np.frombuffer(found, np.uint32)
 

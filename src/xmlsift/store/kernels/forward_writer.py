@@ -4,7 +4,7 @@ import cython as cy
 import numpy as np
 from cython.cimports.constants import layout
 from cython.cimports.libc.stdint import int64_t, uint8_t, uint32_t, uint64_t
-from cython.cimports.xmlsift.kernels.buffers import Buffer, Interner, room_in
+from cython.cimports.xmlsift.kernels.buffers import Buffer, Interner
 from cython.cimports.xmlsift.kernels.structs import Token
 from cython.cimports.xmlsift.kernels.utf8 import put_characters
 from cython.cimports.xmlsift.store.kernels.bits import write_bits
@@ -46,7 +46,7 @@ class ForwardWriter:
         first: int64_t = self.marks.size
         words = cy.cast(cy.pointer[uint32_t], self.words.extend(4 * count))
         gaps = cy.cast(cy.pointer[uint32_t], self.gaps.extend(4 * count))
-        marks = cy.cast(cy.pointer[uint8_t], self.marks.extend(count))
+        marks = self.marks.extend(count)
         end: cy.int = 0
         for i in range(count):
             if not (first + i) & (STRIDE - 1):
@@ -60,7 +60,7 @@ class ForwardWriter:
             end = tokens[i].end
             self.last_end = self.place + end
         rest: int64_t = shown.size // 4 - end
-        self.key.size += put_characters(room_in(self.key, 4 * rest), text + end, rest)
+        self.key.size += put_characters(self.key.reserve(4 * rest), text + end, rest)
         self.key.zeros(1)
         self.place += shown.size // 4 + 1
 
@@ -77,7 +77,7 @@ class ForwardWriter:
     @cy.exceptval(-1, check=False)
     def gap(self, text: cy.p_uint, length: int64_t, marks: cy.int) -> cy.int:
         key: Buffer = self.key
-        size: int64_t = put_characters(room_in(key, 4 * length), text, length) + key.size
+        size: int64_t = put_characters(key.reserve(4 * length), text, length) + key.size
         key.data[0], key.size = marks, 1
         number: cy.int = self.known_gaps.add(key.data, size)
         if 8 * self.known_gaps.count > self.gap_ends.size:
@@ -185,7 +185,7 @@ def lexicon(keys: Buffer, ends: cy.const[int64_t][::1], order: cy.const[int64_t]
     starts: uint32_t[::1] = result
     if keys.size >= 1 << 31:
         raise OverflowError("a segment's distinct words take more than 2 GB")
-    out: cy.pointer[uint8_t] = room_in(data, keys.size)
+    out: cy.pointer[uint8_t] = data.reserve(keys.size)
     for rank in range(order.shape[0]):
         starts[rank] = 2 * data.size
         for at in range((ends[order[rank] - 1] if order[rank] else 0) + 1, ends[order[rank]] - 1):

@@ -164,7 +164,7 @@ class PostingsWriter:
     @cy.cfunc
     @cy.exceptval(-1, check=False)
     def write_block(self, occurrences: cy.pointer[uint64_t], count: int64_t) -> cy.int:
-        data = cy.cast(cy.pointer[uint8_t], self.stream.reserve(4 * blocks.FIELDS * self.size + 8 * count + 32))
+        data = self.stream.reserve(4 * blocks.FIELDS * self.size + 8 * count + 32)
         widths = cy.declare(cy.int[8])
         bit: uint64_t = blocks.FIELDS
         data[0] = 0

@@ -13,7 +13,7 @@ from cython.cimports.libc.stdlib import qsort
 from cython.cimports.libc.string import memchr, memcmp, memset, strncmp, strstr
 from cython.cimports.xmlsift.documents.kernels.attributes import Attribute, after_name, is_named, take_attribute
 from cython.cimports.xmlsift.documents.kernels.tree import count_supplied
-from cython.cimports.xmlsift.kernels.buffers import Buffer, room_in
+from cython.cimports.xmlsift.kernels.buffers import Buffer
 from cython.cimports.xmlsift.kernels.structs import Copy, Element
 from cython.cimports.xmlsift.kernels.utf8 import put_character
 from cython.cimports.xmlsift.store.kernels import events
@@ -40,7 +40,7 @@ def by_source(one: cy.p_const_void, other: cy.p_const_void) -> cy.int:
 @cy.inline
 @cy.exceptval(-1, check=False)
 def put(stream: Buffer, number: uint64_t) -> cy.int:
-    stream.size += put_varint(room_in(stream, 10), number)
+    stream.size += put_varint(stream.reserve(10), number)
     return 0
 
 
@@ -336,7 +336,7 @@ class MarkupWriter:
             step = events.LONG_STEP
         elif is_expected:
             put(self.positions, position - self.position)
-        room_in(self.codes, 1)[0] = code | step << events.PLACE_SHIFT
+        self.codes.reserve(1)[0] = code | step << events.PLACE_SHIFT
         self.codes.size += 1
         self.offset, self.place, self.position, self.last_type = offset, place, position, type_after(code)
         return 0

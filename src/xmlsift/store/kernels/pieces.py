@@ -5,7 +5,7 @@ import numpy as np
 from cython.cimports.constants import layout, roles
 from cython.cimports.libc.stdint import int64_t, uint8_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memset, strlen
-from cython.cimports.xmlsift.kernels.buffers import Buffer, room_in
+from cython.cimports.xmlsift.kernels.buffers import Buffer
 from cython.cimports.xmlsift.kernels.utf8 import put_character
 from cython.cimports.xmlsift.store.kernels import events
 from cython.cimports.xmlsift.store.kernels.bits import take_varint
@@ -229,7 +229,7 @@ class Piece:
         if kind == events.COPY:
             if event.place + event.length > len(text):
                 raise IndexError("a copy lies outside its text")
-            room_in(xml, 4 * cy.cast(int64_t, event.length))
+            xml.reserve(4 * cy.cast(int64_t, event.length))
             for at in range(event.place, event.place + event.length):
                 xml.size += put_character(xml.data + xml.size, cy.cast(cy.Py_UCS4, text[at]))
             return 0

@@ -5,7 +5,6 @@ import cython as cy
 import numpy as np
 from cython.cimports.constants import layout
 from cython.cimports.libc.stdint import uint64_t
-from cython.cimports.xmlsift.kernels.buffers import room_in
 from cython.cimports.xmlsift.kernels.processor import count_ones, trailing_zeros
 from cython.cimports.xmlsift.store.kernels import blocks
 from cython.cimports.xmlsift.store.kernels.bits import read_bits
@@ -105,7 +104,7 @@ class TermPostings(Postings):
         for part in self.parts[: self.part_count]:
             reader = cy.cast(SegmentReader, self.owner.borrowed[part.segment])
             part.variants, part.typed_bits = traits.size, 0
-            own = cy.cast(cy.pointer[uint8_t], traits.extend(part.spellings + 1))
+            own = traits.extend(part.spellings + 1)
             own[0], last, all_typed = TYPED, -1, True
             for number in range(part.first_spelling, part.first_spelling + part.spellings):
                 find_row(reader.spellings, number, row)
@@ -274,7 +273,7 @@ class TermCursor(Cursor):
             bit += blocks.occurrence_bits(self.counts[i], position_bits[self.docs[i]] + variant_bits)
         self.located, self.located_bit = self.row, bit
         count: cy.int = self.counts[self.row]
-        found = cy.cast(cy.pointer[Occurrence], room_in(out, cy.cast(int64_t, count) * cy.sizeof(Occurrence)))
+        found = cy.cast(cy.pointer[Occurrence], out.reserve(cy.cast(int64_t, count) * cy.sizeof(Occurrence)))
         count = self.unpack(found, count, position_bits[self.docs[self.row]] - blocks.high_bits(count), low, high)
         out.size += cy.cast(int64_t, count) * cy.sizeof(Occurrence)
         return count
@@ -393,7 +392,7 @@ def places_of_variants(collection: Collection, segment: cy.int, chosen: cy.const
             scratch.size = 0
             count: int64_t = cursor.read(0, NO_MORE, scratch) if postings.ranks[doc] >= 0 else 0
             occurrence: cy.pointer[Occurrence]
-            out = cy.cast(cy.pointer[int64_t], room_in(found, 8 * count))
+            out = cy.cast(cy.pointer[int64_t], found.reserve(8 * count))
             for occurrence in cy.cast(cy.pointer[Occurrence], scratch.data)[:count]:
                 out[0] = place_of(doc, occurrence.first)
                 out += occurrence.is_typed

@@ -3,7 +3,7 @@
 import cython as cy
 from cython.cimports.cpython.unicode import PyUnicode_DecodeASCII
 from cython.cimports.libc.stdint import uint8_t
-from cython.cimports.xmlsift.kernels.buffers import Buffer, room_in
+from cython.cimports.xmlsift.kernels.buffers import Buffer
 from cython.cimports.xmlsift.text.kernels.characters import IGNORED, class_of
 
 from xmlsift.languages import TURKISH
@@ -23,7 +23,7 @@ def forms_of(lines: cy.const[uint8_t][::1], languages: cy.const[uint8_t][:], ski
     """From a line of UTF-8 a word, less so many bytes at the start of each."""
     turkish: cy.int = TURKISH
     memory: Buffer = Buffer()
-    lowered: cy.pointer[uint8_t] = room_in(memory, lines.shape[0])
+    lowered: cy.pointer[uint8_t] = memory.reserve(lines.shape[0])
     forms = []
     start: cy.Py_ssize_t = skipped
     while start < lines.shape[0]:

@@ -4,7 +4,7 @@ import cython as cy
 import numpy as np
 from cython.cimports.constants import marks, roles
 from cython.cimports.libc.stdint import uint8_t, uint64_t
-from cython.cimports.xmlsift.kernels.buffers import SEED, Buffer, Interner, expect, mixed, room_in, slot_for
+from cython.cimports.xmlsift.kernels.buffers import SEED, Buffer, Interner, mixed
 from cython.cimports.xmlsift.kernels.structs import Element, Run, Token
 from cython.cimports.xmlsift.kernels.utf8 import put_characters
 from cython.cimports.xmlsift.text.kernels.characters import (
@@ -159,8 +159,8 @@ class Tokenizer:
             return 0
         self.is_open = False
         self.waiting[(self.count - 1) & 7] = Waiting(mixed(self.code), self.language)
-        expect(self.words, mixed(self.code))
-        cy.cast(cy.pointer[Token], room_in(self.tokens, cy.sizeof(Token)))[0] = self.token
+        self.words.expect(mixed(self.code))
+        cy.cast(cy.pointer[Token], self.tokens.reserve(cy.sizeof(Token)))[0] = self.token
         self.tokens.size += cy.sizeof(Token)
         return self.number(self.count - 8) if self.count >= 8 else 0
 
@@ -171,9 +171,9 @@ class Tokenizer:
         """A word is spelt out only if it is new."""
         token: cy.pointer[Token] = cy.cast(cy.pointer[Token], self.tokens.data) + position
         word: cy.pointer[Waiting] = cy.address(self.waiting[position & 7])
-        token.word = slot_for(self.words, word.code).count - 1
+        token.word = self.words.slot_for(word.code).count - 1
         if token.word < 0:
-            key: cy.pointer[uint8_t] = room_in(self.key, 4 * cy.cast(cy.Py_ssize_t, token.end - token.start) + 1)
+            key: cy.pointer[uint8_t] = self.key.reserve(4 * cy.cast(cy.Py_ssize_t, token.end - token.start) + 1)
             key[0] = FIRST_LANGUAGE + word.language
             size: cy.Py_ssize_t = 1 + put_characters(key + 1, self.text + token.start, token.end - token.start)
             token.word = self.words.add_hashed(word.code, key, size)

@@ -4,7 +4,6 @@
 import cython as cy
 import numpy as np
 from cython.cimports.constants import marks as word_marks
-from cython.cimports.xmlsift.kernels.buffers import room_in
 from cython.cimports.xmlsift.store.kernels.collection import Collection
 from cython.cimports.xmlsift.store.kernels.cursors import UNBOUNDED, ZONES, Bounds, Occurrence
 from cython.cimports.xmlsift.store.kernels.places import doc_of, place_of, position_of
@@ -119,7 +118,7 @@ class MatchCursor(Cursor):
             span -= half
         count: cy.int = 0
         while at + count < stop and position_of(self.matches.first[at + count]) < high:
-            found = cy.cast(cy.pointer[Occurrence], room_in(out, cy.sizeof(Occurrence)))
+            found = cy.cast(cy.pointer[Occurrence], out.reserve(cy.sizeof(Occurrence)))
             found.first, found.last = (
                 position_of(self.matches.first[at + count]),
                 position_of(self.matches.last[at + count]),

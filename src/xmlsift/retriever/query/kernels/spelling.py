@@ -3,7 +3,7 @@
 import cython as cy
 import numpy as np
 from cython.cimports.libc.stdint import int64_t, uint32_t, uint64_t
-from cython.cimports.xmlsift.kernels.buffers import Buffer, room_in
+from cython.cimports.xmlsift.kernels.buffers import Buffer
 from cython.cimports.xmlsift.store.kernels.forward import Entry, Lexicon, look_up
 
 from xmlsift.text.kernels.forms import form_of
@@ -23,7 +23,7 @@ def list_forms(lexicon: Lexicon, count: int64_t) -> tuple[np.ndarray, np.ndarray
     entry = cy.declare(Entry)
     for word in range(min(count, lexicon.count - 1)):
         look_up(lexicon, word, cy.address(entry))
-        out = cy.cast(cy.pointer[uint32_t], room_in(text, 4 * cy.cast(int64_t, entry.size)))
+        out = cy.cast(cy.pointer[uint32_t], text.reserve(4 * cy.cast(int64_t, entry.size)))
         is_plain: cy.bint = entry.size == entry.length
         for i in range(entry.size):
             out[i] = entry.data[i] | 32
@@ -34,7 +34,7 @@ def list_forms(lexicon: Lexicon, count: int64_t) -> tuple[np.ndarray, np.ndarray
         form: str = form_of(entry.data[: entry.size].decode())
         for spelling in dict.fromkeys((form, bare(form))):
             form = spelling
-            out = cy.cast(cy.pointer[uint32_t], room_in(text, 4 * len(form)))
+            out = cy.cast(cy.pointer[uint32_t], text.reserve(4 * len(form)))
             for i in range(len(form)):
                 out[i] = cy.cast(cy.Py_UCS4, form[i])
             end_row(text, rows, len(form), word)

@@ -20,6 +20,7 @@ from statistics import geometric_mean
 from tempfile import TemporaryDirectory
 from urllib.parse import urlencode
 
+import basex
 import numpy as np
 import peers
 import scaling
@@ -40,6 +41,14 @@ PEERS = (sys.executable, peers.__file__)
 ELEMENTS, ARTICLES = "tantivy, elements", "tantivy, articles"
 QUERIES = 115
 DEEP = 1500
+LINES = 100_000
+COMMON_WORDS = ("the", "of", "and", "in", "to", "is", "was", "for", "with", "by", "as", "on")
+ATTRIBUTE_FILTERS = (
+    "//*[@id = 1000]",
+    '//link[@type = "simple"]',
+    '//xref[@ref-type = "table"]',
+    "//*[about(@href, paris)]",
+)
 WHOOSH_FILES = 400  # it would take minutes over more
 
 
@@ -116,7 +125,7 @@ class Bench:
             return [(hit.doc, hit.path, hit.title, *hit.snippet()) for hit in search(query)]
 
         def count(query):
-            return len(search(query, len(self.index), model="bm25"))
+            return self.index.count(query).documents
 
         def compare(label, ours, theirs, asked=queries, share=1):
             own, other = (times / share for times in latencies([(ours, asked), (theirs, asked)]))
@@ -166,6 +175,26 @@ class Bench:
             few, whoosh = xmlsift.Index.open(self.scratch / "few"), peers.whoosh_queries(self.scratch / "Whoosh")
             own, other = latencies([(partial(few.search, model="bm25"), queries), (partial(whoosh, k=10), queries)])
             row(10, own.mean(), "Whoosh, on its files", other.mean(), ratio(other.mean(), own.mean()))
+
+    def counting(self):
+        heading("Counts, concordances and filters: warm, ms", "job", "xmlsift", "peer", "its time", "ratio")
+        index, queries = self.index, self.queries
+        tantivy, database = peers.Tantivy(self.built(ARTICLES)), basex.Database(self.folder, self.scratch / "BaseX")
+        own, other = (times.mean() for times in latencies([(index.count, queries), (tantivy.count, queries)]))
+        row("count of documents", own, ARTICLES, other, ratio(other, own))
+        row("count of documents", own, "BaseX", other := database.count_ms(queries), ratio(other, own))
+        word = min(COMMON_WORDS, key=lambda word: abs(index.count(word).matches - LINES))
+        (own,) = in_turns([lambda: list(index.kwic(word).rows(("doc", "left", "match", "right")))], 5)
+        lines, other = database.concordance_ms(word)
+        label = f"concordance of `{word}`, {index.kwic(word).total:,} lines"
+        row(label, 1000 * own, f"BaseX, {lines:,} lines", other, ratio(other, 1000 * own))
+        years = sorted(count.value for count in index.count("", "year") if count.value)
+        filtered = partial(index.search, where=f"year:>={years[len(years) * 3 // 4]}" if years else "language:*")
+        own, other = (times.mean() for times in latencies([(filtered, queries), (index.search, queries)]))
+        row(f"top 10 where `{filtered.keywords['where']}`", own, "xmlsift with no filter", other, ratio(other, own))
+        for query in ATTRIBUTE_FILTERS:
+            (own,) = in_turns([lambda query=query: xmlsift.Index.open(index.folder).search(query)], 3)
+            row(f"`{query}`, on a newly opened index", 1000 * own, "", "", "")
 
     def latency(self):
         heading("Other kinds of query: warm, ms", "query", "median", "99th")
@@ -259,7 +288,7 @@ def graph_methods(data):
 
 
 def main():
-    parts = ["jobs", "indexing", "articles", "latency", "terminal", "mining", "graphs"]
+    parts = ["jobs", "indexing", "articles", "counting", "latency", "terminal", "mining", "graphs"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folders", nargs="*", type=Path, help="default: the sample, and the sets in $XMLSIFT_DATA")
     parser.add_argument("--topics", type=Path, help="default: topics.* beside the folder, or else documents' titles")

@@ -16,6 +16,8 @@ _MODULES = {
     "graph.keywords.supervised": "KeywordModel train_keywords",
     "index": "Index",
     "indexer.update": "BuildReport build remove",
+    "retriever.counting": "Count",
+    "retriever.results.concordance": "Concordance Line",
     "retriever.results.hits": "Hit Hits",
     "topics.batch": "run_topics",
     "topics.run_writer": "write_run",
@@ -38,6 +40,9 @@ if TYPE_CHECKING:
     from xmlsift.indexer.update import BuildReport as BuildReport
     from xmlsift.indexer.update import build as build
     from xmlsift.indexer.update import remove as remove
+    from xmlsift.retriever.counting import Count as Count
+    from xmlsift.retriever.results.concordance import Concordance as Concordance
+    from xmlsift.retriever.results.concordance import Line as Line
     from xmlsift.retriever.results.hits import Hit as Hit
     from xmlsift.retriever.results.hits import Hits as Hits
     from xmlsift.topics.batch import run_topics as run_topics

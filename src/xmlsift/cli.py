@@ -16,6 +16,8 @@ from xmlsift.errors import UsageError, XmlsiftError
 COMMANDS = {
     "index": "indexing",
     "query": "searching",
+    "count": "counting",
+    "kwic": "counting",
     "show": "inspecting",
     "phrases": "inspecting",
     "info": "inspecting",

@@ -3,13 +3,18 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, overload
 
 from xmlsift.errors import UsageError, XmlsiftError
 from xmlsift.options import require_kind, require_range
+from xmlsift.retriever import counting
+from xmlsift.retriever.counting import Count, Counts
 from xmlsift.retriever.engine import Engine
+from xmlsift.retriever.match.fields import FieldSummary, summary_of
 from xmlsift.retriever.match.searchable import Searchable
-from xmlsift.retriever.options import search_options
+from xmlsift.retriever.matching import matching_request
+from xmlsift.retriever.options import matching_options, search_options
+from xmlsift.retriever.results.concordance import DEFAULT_WIDTH, WIDEST, Concordance
 from xmlsift.retriever.results.hits import Hits
 from xmlsift.store.manifest import FORMAT, Manifest, read_manifest
 from xmlsift.store.snapshot import OutdatedError, Snapshot
@@ -65,13 +70,58 @@ class Index:
     def __contains__(self, doc: str) -> bool:
         return self.snapshot.find(doc) is not None
 
-    def search(self, query: str, k: int = DEFAULT_K, **options: Any) -> Hits:
-        """The best k hits. `options` are those in xmlsift.retriever.options.OPTIONS."""
-        if type(query) is not str or type(k) is not int or k < 1:  # the usual case is quick to pass
+    def search(
+        self,
+        query: str,
+        k: int = DEFAULT_K,
+        *,
+        all: bool = False,
+        skip: int = 0,
+        sort: str | None = None,
+        **options: Any,
+    ) -> Hits:
+        """The best k hits, or all, after the first `skip`. `options` are those in xmlsift.retriever.options.OPTIONS."""
+        if type(query) is str and type(k) is int and k >= 1 and not (all or skip or sort):  # the usual case is quick
+            return self._engine.search(query, k, search_options(**options))
+        _check_page(query, k, skip, sort)
+        return self._engine.page(query, None if all else int(k), int(skip), sort, search_options(**options))
+
+    @overload
+    def count(self, query: str = "", by: None = None, **options: Any) -> Count: ...
+    @overload
+    def count(self, query: str, by: str, **options: Any) -> Counts: ...
+    def count(self, query: str = "", by: str | None = None, **options: Any) -> Count | Counts:
+        """Exact numbers of documents, hits and matches: in all, or for each value of a field, or by `doc`."""
+        if type(query) is not str or by is not None:
             require_kind("the query", query, str)
-            require_kind("k", k, int)
-            require_range("k", k, 1)
-        return self._engine.search(query, int(k), search_options(**options))
+            require_kind("by", by or "", str)
+        request = matching_request(query, matching_options(**options), self._searchable)
+        return counting.count(request) if by is None else counting.count_by(request, by)
+
+    def kwic(
+        self,
+        query: str,
+        k: int | None = None,
+        *,
+        width: int = DEFAULT_WIDTH,
+        sort: str | None = None,
+        skip: int = 0,
+        **options: Any,
+    ) -> Concordance:
+        """Every occurrence, or k of them, with `width` characters on each side."""
+        _check_page(query, 1 if k is None else k, skip, sort)
+        require_kind("width", width, int)
+        require_range("width", width, 0, WIDEST)
+        request = matching_request(query, matching_options(**options), self._searchable)
+        if request.candidates.unmatched_docs and not request.query.terms:
+            raise UsageError("a concordance needs a word to look for")
+        lines = Concordance(request, int(width))
+        return (lines.sorted_by(sort) if sort else lines)[skip : None if k is None else skip + k]
+
+    def fields(self, values: int = 5) -> list[FieldSummary]:
+        """The fields of the index, each with its commonest values."""
+        fields = self._searchable.fields
+        return [summary for name in fields.names() if (summary := summary_of(fields[name], values)).documents]
 
     def text(self, doc: str) -> Text:
         """A stored document, analysed."""
@@ -157,6 +207,13 @@ class Index:
             "max_length": settings.mining.max_length,
             "format": FORMAT,
         }
+
+
+def _check_page(query: str, k: int, skip: int, sort: str | None) -> None:
+    for name, value, kind in (("the query", query, str), ("k", k, int), ("skip", skip, int), ("sort", sort or "", str)):
+        require_kind(name, value, kind)
+    require_range("k", k, 1)
+    require_range("skip", skip, 0)
 
 
 def _reopen(folder: Path, manifest: Manifest) -> Index:

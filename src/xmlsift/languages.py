@@ -30,6 +30,11 @@ _NAMES = (
     "hungarian hu, romanian ro, turkish tr, arabic ar, hindi hi, chinese zh, japanese ja, korean ko, thai th"
 )
 _NAMED = {name: _NUMBERS[code] for name, code in map(str.split, _NAMES.split(", "))}
+_OWN_CODES = {
+    code: codes.split()[0]
+    for codes in ("zh zho chi lzh cmn yue chinese", "ja jpn japanese", "ko kor korean", "th tha thai")
+    for code in codes.split()
+}
 # Three letters may as well be `sql` or `php`, so those of languages that have no stems are listed.
 _UNSTEMMED = re.compile(
     "[a-z]{2}|afr|alb|amh|ang|aze|bel|ben|bod|bos|bre|bul|bur|chu|cop|cym|enm|fao|fil|frm|fro|fry|geo|gla|glg|gmh|goh|"
@@ -45,6 +50,12 @@ def _code(tag: str) -> str:
 def known_language(text: str) -> int | None:
     """The number of a language that has stems, from its code or its name."""
     return _NUMBERS.get(_code(text)) or _NAMED.get(_code(text))
+
+
+def language_code(text: str) -> str:
+    """Of two letters where it is known, from a tag or a name. Those that are read as English keep their own."""
+    code, number = _code(text), known_language(text)
+    return _OWN_CODES.get(code) or (code if number is None or len(code) == 2 else LANGUAGES[number])
 
 
 def language_number(tag: str) -> int | None:

@@ -68,6 +68,7 @@ def test_markup_inside_a_word_leaves_it_whole(tmp_path, document, word, part):
         ("insulin<xref>12</xref> rose", ["insulin", "12"]),
         ("insulin<xref>12,13</xref> rose", ["insulin", "13"]),
         ("the sample<sup>1</sup>", ["sample", "1"]),
+        ("<sup>5</sup>p or <sup>2</sup>In, not <sup>13</sup>C or <sup>3</sup>H", ["5", "p", "2", "13C", "3H"]),
         ("the sample<sup><xref>1</xref></sup>", ["sample", "1"]),
         ("by <surname>Chen</surname><given-names>YF</given-names>", ["Chen", "YF"]),
         ("north<lb/>south", ["north", "south"]),

@@ -88,7 +88,8 @@ def test_a_filter_given_twice_means_either(sample_index):
     assert docs(sample_index, "oil tea", doc=[]) == set()
     assert {hit.path.rpartition("/")[2][0] for hit in sample_index.search("oil", 99, tag=["p", "title"])} == {"p", "t"}
     done = search_program("query", "oil OR tea", "--doc", "tea", "--doc", "olive-oil", "--index", sample_index.folder)
-    assert "tea  /" in done.stdout and "olive-oil  /" in done.stdout and done.stderr == "read as: oil OR tea\n"
+    assert "tea  /" in done.stdout and "olive-oil  /" in done.stdout
+    assert done.stderr == "read as: oil OR tea\n2 documents match\n"
 
 
 @pytest.mark.parametrize(

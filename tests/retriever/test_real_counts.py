@@ -1,6 +1,7 @@
 """Exact queries find what lxml and regular expressions find in real files. These tests need $XMLSIFT_DATA."""
 
 import re
+from collections import Counter
 from functools import cache
 
 import pytest
@@ -87,3 +88,42 @@ def test_papers_of_evidence(real_set, query, holds):
     folder, index = real_set("evidence")
     expected = {doc for doc, text in papers_of(folder).items() if holds(text)}
     assert set(index.search(query, 10**6, unit="article").docs()) == expected != set()
+
+
+def test_the_fields_of_every_paper(real_set):
+    folder, index = real_set("evidence")
+    found = {hit.doc: hit.meta for hit in index.search("language:*", all=True)}
+    for path in (folder / "docs").iterdir():
+        front, meta = etree.parse(path).find("front"), found[path.stem]
+        own = front.find("article-meta")
+        years = own.xpath("pub-date[@pub-type='ppub' or @pub-type='epub-ppub']/year/text()")
+        years = years or own.xpath("pub-date[@pub-type='collection']/year/text()")
+        years = years or own.xpath("pub-date[not(@pub-type='nihms-submitted' or @pub-type='pmc-release')]/year/text()")
+        assert meta["year"] == int(years[0])
+        assert meta["source"] == front.xpath("normalize-space(journal-meta//journal-title)")
+        assert meta.get("doi", "") == own.xpath("normalize-space(article-id[@pub-id-type='doi'])")
+        names = own.xpath("contrib-group/contrib[@contrib-type='author']/name")
+        parts = (
+            [" ".join(name.xpath(f"string({tag})").split()) for tag in ("surname", "given-names")] for name in names
+        )
+        people = list(dict.fromkeys(", ".join(filter(None, each)) for each in parts))
+        authors = meta.get("author", [])
+        assert [name for name in authors if name in people] == people
+        assert len(authors) - len(people) <= len(own.xpath("contrib-group/contrib/collab")) or not people
+
+
+@pytest.mark.parametrize(("name", "query"), [(PLAYS, "love"), ("formats/tei-rusdracor", "любовь")])
+def test_counts_by_speaker_and_by_play(real_set, name, query):
+    folder, index = real_set(name)
+    by_speaker, by_play = Counter(), Counter()
+    for path in folder.glob("*.xml"):
+        root = etree.parse(path)
+        by_play[path.stem] = len(re.findall(rf"\b{query}\b", " ".join(root.getroot().itertext()).lower()))
+        for speech in root.iter("SPEECH", "{*}sp"):
+            labels = speech.findall("SPEAKER") + speech.findall("{*}speaker")
+            spoken = " ".join(text for child in speech if child not in labels for text in child.itertext())
+            for label in labels:
+                speaker = " ".join("".join(label.itertext()).split()).rstrip(".:,")
+                by_speaker[speaker] += len(re.findall(rf"\b{query}\b", spoken.lower())) * bool(speaker)
+    for by, expected in (("speaker", by_speaker), ("doc", by_play)):
+        assert {each.value: each.matches for each in index.count(f'"{query}"', by) if each.value} == +expected

@@ -117,7 +117,7 @@ def test_a_word_that_is_also_a_tag_and_a_word_finds_both(index_of):
 def test_an_unknown_name_before_a_colon_is_text_or_gets_a_note(index_with):
     index = index_with("set xml:id now", "xml id")
     assert docs(index, "xml:id") == {"set xml:id now"} and index.search("xml:id").notes == []
-    assert not index.search("xml:now") and "no tag 'xml'" in index.search("xml:now").notes[0]
+    assert not index.search("xml:now") and "no field or tag 'xml'" in index.search("xml:now").notes[0]
 
 
 @pytest.mark.parametrize(("query", "first"), [("C#", "in C#"), ("C++", "in C++."), ("--prune", "use --prune")])

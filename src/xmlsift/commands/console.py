@@ -6,7 +6,8 @@ import os
 import re
 import sys
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from functools import cache
+from typing import TYPE_CHECKING, Any, TextIO
 
 import typer
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from xmlsift.documents.sources.listing import ReadReport
 
 _WARNINGS_SHOWN = 20
+_as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 # Control characters could drive the terminal, and lone surrogates (from file names) cannot be encoded.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -21,14 +23,33 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u206
 
 def printable(text: str) -> str:
     """Text from documents, queries or file names, with control characters shown as escapes."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    return text if text.isprintable() else _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def width_of(text: str) -> int:
+    """In a terminal's cells."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def padded(text: str, width: int) -> str:
+    """Or cut, to that width."""
+    while width_of(text) > width:
+        text = text.removesuffix("…")[: min(len(text) - 2, width)] + "…"
+    return text + " " * (width - width_of(text))
+
+
+@cache
+def _takes_colour(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR")
 
 
 def styled(text: str, **style: Any) -> str:
     """Printable text, with colour only where a terminal wants it."""
-    if sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
-        return typer.style(printable(text), **style)
-    return printable(text)
+    return typer.style(printable(text), **style) if _takes_colour(sys.stdout) else printable(text)
 
 
 def warn(message: str) -> None:
@@ -43,8 +64,8 @@ def print_data(text: str, end: str = "\n") -> None:
 
 
 def print_json(record: Mapping[str, Any]) -> None:
-    line = json.dumps(record, ensure_ascii=False)
-    print_data(_UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", line))
+    line = _as_json(record)
+    print_data(line if line.isprintable() else _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", line))
 
 
 def counted(number: int, noun: str) -> str:

@@ -70,7 +70,7 @@ def index(
     id: Annotated[str | None, typer.Option(metavar="TAG", help="The element or attribute with a record's id.")] = None,
     include: Annotated[list[str] | None, typer.Option(metavar="GLOB", help="Read only such files.")] = None,
     exclude: Annotated[list[str] | None, typer.Option(metavar="GLOB", help="Read no such file or folder.")] = None,
-    settings: Annotated[Path | None, typer.Option(metavar="FILE", help="A TOML file, for the roles of tags.")] = None,
+    settings: Annotated[Path | None, typer.Option(metavar="FILE", help="A TOML file, for roles and fields.")] = None,
     duplicate: Annotated[
         Duplication | None,
         typer.Option(help="Duplicate inline elements for no index, both, or the phrase index only. Default: hybrid."),

@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
-from xmlsift.commands.console import print_data, print_json, printable, warn
+from xmlsift.commands.console import counted, print_data, print_json, printable, styled, warn
 from xmlsift.commands.options import DEFAULT_INDEX, IndexFolder, Json
+from xmlsift.errors import UsageError
 from xmlsift.index import Index
 from xmlsift.store.snapshot import find_damage
 
@@ -50,20 +51,36 @@ def phrases(
 def info(
     index: IndexFolder = DEFAULT_INDEX,
     tags: Annotated[bool, typer.Option("--tags", help="List the tags, and the roles that each was given.")] = False,
+    fields: Annotated[bool, typer.Option("--fields", help="List the fields, and their commonest values.")] = False,
     json: Json = False,
 ) -> None:
     """Print the size and settings of an index.
 
     Example: search info --json
     """
-    if tags:
-        return _print_tags(Index.open(index), json)
+    if tags and fields:
+        raise UsageError("choose --tags or --fields, not both")
+    if tags or fields:
+        return (_print_tags if tags else _print_fields)(Index.open(index), json)
     facts = Index.open(index).info()
     if json:
         return print_json(facts)
     for name, value in facts.items():
         shown = f"{value:,}" if isinstance(value, int) else " ".join(value) if isinstance(value, list) else value
         print(f"{name.replace('_', ' '):<12} {shown or '-'}")
+
+
+def _print_fields(index: Index, json: bool) -> None:
+    summaries = index.fields()
+    width = min(max((len(summary.field) for summary in summaries), default=0), _WIDEST_TAG)
+    for summary in summaries:
+        if json:
+            print_json(summary._asdict())
+            continue
+        sizes = f"{counted(summary.distinct, 'value')} in {'parts of ' * (summary.of == 'part')}"
+        print(styled(f"{summary.field:<{width}}", bold=True) + f"  {sizes}{counted(summary.documents, 'document')}")
+        for value, count in summary.commonest:
+            print(printable(f"{count:>{width + 9},}  {value}"))
 
 
 def _print_tags(index: Index, json: bool) -> None:

@@ -1,4 +1,4 @@
-"""Gives a command the ranking options, straight from retriever.options.OPTIONS."""
+"""Gives a command the ranking options, or just those of matching, straight from retriever.options.OPTIONS."""
 
 from dataclasses import Field
 from inspect import Parameter, Signature
@@ -9,7 +9,7 @@ import typer
 from xmlsift.commands.options import with_options
 from xmlsift.errors import UsageError
 from xmlsift.options import given_as
-from xmlsift.retriever.options import OPTIONS, PARAMETERS
+from xmlsift.retriever.options import MATCHING_OPTIONS, OPTIONS, PARAMETERS
 
 _METAVARS = {
     "tag": "NAME",
@@ -57,5 +57,13 @@ _FLAGS = [_flag(option) for name, option in OPTIONS.items() if name not in PARAM
 _ASSIGNMENTS = Parameter("assignments", Parameter.KEYWORD_ONLY, default=None, annotation=_Set)
 _gather.__signature__ = Signature([*_FLAGS, _ASSIGNMENTS])  # type: ignore[attr-defined]
 
+
+def _gather_matching(**options: Any) -> dict[str, Any]:
+    return options
+
+
+_gather_matching.__signature__ = Signature(list(map(_flag, MATCHING_OPTIONS.values())))  # type: ignore[attr-defined]
+
 # The command gets them as a dict, in its parameter `options`.
 with_ranking_options = with_options("options", _gather)
+with_matching_options = with_options("options", _gather_matching)

@@ -7,13 +7,25 @@ from typing import Annotated, Any
 
 import typer
 
-from xmlsift.commands.console import print_json, styled, warn
+from xmlsift.commands.console import counted, print_json, styled, warn
 from xmlsift.commands.options import DEFAULT_INDEX, IndexFolder, Json
 from xmlsift.commands.ranking import with_ranking_options
+from xmlsift.commands.tables import (
+    All,
+    Columns,
+    Format,
+    FormatOption,
+    Skip,
+    chosen_format,
+    print_table,
+    tell_notes,
+    tell_reading,
+)
 from xmlsift.errors import EmptiedError, UsageError
 from xmlsift.index import DEFAULT_K, Index
 from xmlsift.paths import cache_folder
-from xmlsift.retriever.results.hits import Hit
+from xmlsift.retriever.results import citing
+from xmlsift.retriever.results.hits import FIELDS, Hit
 
 _INDENT = "    "
 
@@ -27,7 +39,12 @@ def query(
         typer.Option("--in", metavar="PATH", help="Search these files, through an index in your cache folder."),
     ] = None,
     k: Annotated[int, typer.Option("-k", metavar="N", help="How many hits.")] = DEFAULT_K,
+    all: All = False,
+    skip: Skip = 0,
+    sort: Annotated[str | None, typer.Option(metavar="FIELD", help="Order all hits by it; -FIELD descends.")] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show what each word and pair added.")] = False,
+    format: FormatOption = None,
+    columns: Columns = None,
     json: Json = False,
     *,
     options: dict[str, Any],
@@ -36,26 +53,31 @@ def query(
 
     Example: search query '"olive oil" health -recipe' --unit passage
     """
-    words = " ".join(text)
-    if not words.strip():
+    words, format = " ".join(text), chosen_format(format, json, columns)
+    if not (words.strip() or options["where"]):
         raise UsageError("the query is empty")
+    if explain and format is Format.CSV:
+        raise UsageError("--explain cannot go with --format csv")
     is_whole = True
     if within is not None:
         index, is_whole = _refresh_cache(within)
-    hits = Index.open(index).search(words, k, **options)
-    if hits.reading:
-        warn(f"read as: {hits.reading}")
+    hits = Index.open(index).search(words, k, all=all, skip=skip, sort=sort, **options)
+    tell_reading(hits.request)
     if hits.expansion:
         warn("expanded with: " + " ".join(f"{term}^{weight:.2f}" for term, weight in hits.expansion))
-    for hit in hits:
-        if json:
-            print_json(hit.to_dict() | ({"explain": [part._asdict() for part in hit.explain()]} if explain else {}))
-        else:
+    if format is Format.TEXT:
+        for hit in hits:
             _print_hit(hit, explain)
-    sys.stdout.flush()
-    suggestion = hits.suggestion
-    for message in [*["no hits"] * (not hits), *hits.notes, *[f"Did you mean: {suggestion}"] * bool(suggestion)]:
-        warn(message)
+    elif explain:
+        for hit in hits:
+            print_json(
+                hit.to_dict(hits.checked(columns or FIELDS)) | {"explain": [part._asdict() for part in hit.explain()]}
+            )
+    else:
+        print_table(hits, format, columns, FIELDS)
+    total = hits.total
+    summary = f"{counted(total, 'document')} match{'es' * (total == 1)}" if total else "no hits" * (not hits)
+    tell_notes(hits.request, *[summary] * bool(summary))
     raise typer.Exit(0 if is_whole else 1)
 
 
@@ -75,8 +97,9 @@ def _refresh_cache(path: Path) -> tuple[Path, bool]:
 
 
 def _print_hit(hit: Hit, explain: bool) -> None:
-    trail = "".join(f" › {heading}" for heading in hit.headings)
-    print(f"{hit.rank:>2}. {styled(hit.title or hit.doc, bold=True)}{styled(trail)}")
+    trail, meta = "".join(f" › {heading}" for heading in hit.headings), hit.meta
+    source = "".join(f" · {part}" for part in (citing.of_work(meta), citing.of_part(meta)) if part)
+    print(f"{hit.rank:>2}. {styled(hit.title or hit.doc, bold=True)}{styled(trail)}{styled(source)}")
     print(_INDENT + styled(f"{hit.doc}  {hit.path}  score {hit.score:.2f}", dim=True))
     for line in _wrapped(*hit.snippet()):
         print(_INDENT + line)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from xmlsift.documents import roles
+from xmlsift.documents.field_rules import read_rules
 from xmlsift.documents.rules import Layer, read_attribute_selectors, read_selectors
 from xmlsift.documents.sources.filenames import Kind, matches, parse_name
 from xmlsift.errors import UsageError
@@ -37,9 +38,11 @@ class ReadSettings:
     record: str | None = None
     id: str | None = None
     roles: Mapping[str, str | list[str]] = field(default_factory=dict)  # role -> selectors
+    fields: Table = field(default_factory=dict)  # see field_rules.py
     profiles: Mapping[str, Table] = field(default_factory=builtin_profiles, repr=False)
 
     def __post_init__(self) -> None:
+        read_rules(self.fields)
         for role, selectors in self.roles.items():
             if role not in roles.ROLES:
                 raise UsageError(f"{role!r} is not a role. Roles are: {', '.join(roles.ROLES)}")
@@ -84,7 +87,15 @@ class Selection:
 
 EVERYTHING = Selection()
 
-_FILE_KEYS = {"language": str, "record": str, "id": str, "include": list, "exclude": list, "roles": dict}
+_FILE_KEYS = {
+    "language": str,
+    "record": str,
+    "id": str,
+    "include": list,
+    "exclude": list,
+    "roles": dict,
+    "fields": dict,
+}
 _TOML_TYPES = {str: "string", list: "list", dict: "table"}
 
 

@@ -105,7 +105,7 @@ class BatchReader:
                 done += file.size
                 outcomes.append(reader.log.outcome)
 
-        written = write_segments(self.folder, documents(), self.settings.layout, self.budget)
+        written = write_segments(self.folder, documents(), self.settings, self.budget)
         return Batch(files, outcomes, written, reader.report, share[1:] if share else None)
 
 

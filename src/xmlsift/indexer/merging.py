@@ -68,4 +68,4 @@ def rewritten(
             for doc in np.flatnonzero(doc_files != DELETED).tolist():
                 yield int(doc_files[doc]), segment.origin(doc), parser.parse(*segment.xml(doc))
 
-    return write_segments(folder, documents(), settings.layout, budget)
+    return write_segments(folder, documents(), settings, budget)

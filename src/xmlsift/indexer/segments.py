@@ -8,11 +8,12 @@ from xmlsift.documents.document import Document
 from xmlsift.documents.sources.naming import Origin
 from xmlsift.indexer.kernels.units import UnitChooser
 from xmlsift.indexer.terms import terms_of
-from xmlsift.settings import Layout
+from xmlsift.settings import IndexSettings, Layout
 from xmlsift.store.files import FileRef
 from xmlsift.store.kernels.inversion import MAX_DOCUMENTS
 from xmlsift.store.segment_writer import SegmentWriter
 from xmlsift.text.analysis import InlineRule, Vocabulary
+from xmlsift.text.fields import FieldReader
 from xmlsift.text.kernels.headings import HeadingWords
 from xmlsift.text.outline import heading_rows
 
@@ -31,10 +32,11 @@ class Written:
 
 
 def write_segments(
-    folder: Path, documents: Iterable[tuple[int, Origin, Document]], layout: Layout, budget: int
+    folder: Path, documents: Iterable[tuple[int, Origin, Document]], settings: IndexSettings, budget: int
 ) -> Written:
-    """Flushes a segment whenever its documents need `budget` bytes of memory."""
-    written, builder = Written(), _Builder(layout)
+    """Flushes a segment whenever its documents need `budget` bytes of memory. One parser must give them all."""
+    fields = FieldReader(settings.reading)
+    written, builder = Written(), _Builder(settings.layout, fields)
     for file, origin, document in documents:
         if not written.runs or written.runs[-1][0] != file:
             written.runs.append([file, 0])
@@ -42,15 +44,15 @@ def write_segments(
         builder.add(origin, document)
         if builder.memory() > min(budget, _LARGEST_BUDGET) or builder.count == MAX_DOCUMENTS:
             written.segments.append(builder.write(folder))
-            builder = _Builder(layout)
+            builder = _Builder(settings.layout, fields)
     if builder.count:
         written.segments.append(builder.write(folder))
     return written
 
 
 class _Builder:
-    def __init__(self, layout: Layout) -> None:
-        self.count = 0
+    def __init__(self, layout: Layout, fields: FieldReader) -> None:
+        self.count, self._fields = 0, fields
         self._vocabulary = Vocabulary(InlineRule(layout.min_inline, layout.min_sibling))
         self._writer, self._headings = SegmentWriter(), HeadingWords()
         self._chooser = UnitChooser(
@@ -62,7 +64,7 @@ class _Builder:
         headings = heading_rows(text)
         self._chooser.add(document.characters, document.element_rows, text.token_rows)
         self._headings.add(document.element_rows, headings, document.title, self._writer.forward.marks.size)
-        self._writer.add(origin, text, headings)
+        self._writer.add(origin, text, headings, self._fields.read(text))
         self.count += 1
 
     def memory(self) -> int:

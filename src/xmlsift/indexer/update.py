@@ -26,6 +26,7 @@ from xmlsift.settings import IndexSettings, parse_size
 from xmlsift.store.folder import writing
 from xmlsift.store.manifest import Manifest, manifest_if_any, read_manifest, write_manifest
 from xmlsift.store.snapshot import OutdatedError, Snapshot
+from xmlsift.text.fields import UNREAD_DATES
 from xmlsift.text.terms import changed_analyzers
 from xmlsift.workers import Workers
 
@@ -178,6 +179,21 @@ class _Update:
         if batches:
             self.report.superseded = Superseder(inventory, self._settings.reading, states, self.report).settle(batches)
         self._refuse_emptying(held)
+        self._tell_of_dates()
+
+    def _tell_of_dates(self) -> None:
+        unread = [
+            (column, part.segment)
+            for part in self._inventory.parts
+            for column in (part.segment.fields.columns if part.derived is None else ())
+            if column.name == UNREAD_DATES
+        ]
+        if unread:
+            count, (column, segment) = sum(len(column.rows()[0]) for column, _ in unread), unread[0]
+            self.report.warnings.append(
+                f"{count:,} {'documents have' if count > 1 else 'document has'} no date or year, because it could not"
+                f" be read, as {column.values()[0]!r} in {segment.names[column.rows()[0][0]]}"
+            )
 
     def _refuse_emptying(self, held: dict[str, int]) -> None:
         """`held` has the number of documents that each path had."""

@@ -58,6 +58,16 @@ class Engine:
             hits = hits.rescored(rescorer(hits))
         return _passing(hits, k)
 
+    def page(self, text: str, k: int | None, skip: int, sort: str | None, options: SearchOptions) -> Hits:
+        """The k hits, or all, after the first few. To sort them by a field, all are ranked."""
+        stop = None if k is None else skip + k
+        hits = self.search(text, _MOST_HITS if sort or stop is None else stop, options)
+        if sort:
+            hits = hits.taking(self._searchable.fields.order_by(sort, hits.spans[:, 0]))
+        hits = hits.taking(slice(skip, stop))
+        hits.skipped = skip
+        return hits
+
     def _model(self, request: Request) -> Model:
         if request.options.model is ModelName.COSINE:
             return Cosine(request, self._fragment_statistics)

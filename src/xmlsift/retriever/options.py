@@ -43,6 +43,14 @@ _MODEL_GROUPS: dict[ModelName, list[type[Checked]]] = {
 }
 PARAMETERS = {entry.name: entry for group in _PARAMETER_GROUPS for entry in fields(group)}
 OPTIONS = {entry.name: entry for entry in (*fields(SearchOptions), *fields(Filters)) if entry.metadata} | PARAMETERS
+MATCHING_OPTIONS = {name: OPTIONS[name] for name in ("syntax", "unit", "tag", "file", "doc", "where")}
+
+
+def matching_options(**given: Any) -> SearchOptions:
+    """Checked options of a count or a concordance."""
+    for name in given.keys() & OPTIONS.keys() - MATCHING_OPTIONS.keys() if given else ():
+        raise UsageError(f"{name} is only for ranked hits. Counts and concordances take {', '.join(MATCHING_OPTIONS)}")
+    return search_options(**given)
 
 
 def search_options(**given: Any) -> SearchOptions:

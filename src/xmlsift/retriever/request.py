@@ -6,21 +6,22 @@ import numpy as np
 
 from xmlsift.errors import UsageError
 from xmlsift.retriever.match.candidates import Candidates
-from xmlsift.retriever.match.conditions import Condition
-from xmlsift.retriever.match.elements import ROLE_ZONES
+from xmlsift.retriever.match.conditions import ANYTHING, Condition
 from xmlsift.retriever.match.filters import Unit
+from xmlsift.retriever.match.kernels.matchers import satisfied
 from xmlsift.retriever.match.kernels.matches import Matches
+from xmlsift.retriever.match.naming import Naming
 from xmlsift.retriever.match.nexi_paths import NexiPaths
+from xmlsift.retriever.match.regions import Region
 from xmlsift.retriever.match.resolving import Resolver
 from xmlsift.retriever.match.searchable import Searchable
-from xmlsift.retriever.match.spans import holds
 from xmlsift.retriever.match.terms import TermStyle
 from xmlsift.retriever.options import SearchOptions
 from xmlsift.retriever.query.nexi import About, Step, is_nexi_path, parse_nexi, walk
 from xmlsift.retriever.query.reading import describe, has_operator
 from xmlsift.retriever.query.suggestions import suggestion
 from xmlsift.retriever.query.syntax import Syntax, parse, parse_hints, parse_query
-from xmlsift.retriever.query.tree import Group, Loose, Node, Phrase
+from xmlsift.retriever.query.tree import Filtered, Group, Loose, Node, Phrase, is_about_fields
 from xmlsift.store.kernels.cursors import Postings
 from xmlsift.store.kernels.postings import postings_of
 from xmlsift.text.kernels.headings import heading_key
@@ -34,75 +35,68 @@ def _require_short(text: str) -> None:
 
 
 class Request:
-    __slots__ = (
-        "_missing_tags",
-        "_resolvers",
-        "_style",
-        "_tree",
-        "candidates",
-        "options",
-        "query",
-        "searchable",
-        "text",
-    )
+    __slots__ = ("_naming", "_resolvers", "_style", "_tree", "candidates", "options", "query", "searchable", "text")
 
     def __init__(
         self, text: str, options: SearchOptions, searchable: Searchable, style: TermStyle, default_unit: Unit
     ) -> None:
         _require_short(text)
         self.text, self.options, self.searchable, self._style = text, options, searchable, style
-        self._missing_tags: list[str] = []
+        self._naming, self._resolvers = Naming(searchable), list[Resolver]()
+        where, region = self._where(options.filters.where) if options.filters.where else (None, None)
         syntax = options.syntax or Syntax.QUERY
         self._tree: Node | None = None
         if is_nexi_path(text, syntax):
-            resolver, paths = self._resolve_nexi(syntax)
+            resolver, paths = self._resolve_nexi(syntax, region)
         else:
-            self._tree = parse(text, syntax, self._has_scope)
-            resolver, paths = Resolver(self._tree, searchable, style), None
-        self.query, self._resolvers = resolver.result, [resolver]
-        where = self._where(options.filters.where) if options.filters.where else None
-        self.candidates = Candidates(searchable, options.filters, default_unit, self.query.condition, paths, where)
+            self._tree = parse(text, syntax, self._naming)
+            resolver, paths = Resolver(self._tree, searchable, self._naming, style, region), None
+        self.query = resolver.result
+        self._resolvers.insert(0, resolver)
+        if not text.strip() and (options.filters.where or style.is_for_counting):
+            self.query.condition = ANYTHING
+        self.candidates = Candidates(searchable, options.filters, default_unit, self.query, paths, where)
 
-    def _resolve_nexi(self, syntax: Syntax) -> tuple[Resolver, NexiPaths | None]:
+    def _resolve_nexi(self, syntax: Syntax, region: Region | None) -> tuple[Resolver, NexiPaths | None]:
         """The terms of every wanted `about` score; the paths and filters only choose the candidates."""
         is_strict = syntax is Syntax.QUERY and not self.options.vague
-        steps = parse_nexi(self.text, partial(parse_query, has_tag=self._has_scope) if is_strict else parse_hints)
+        steps = parse_nexi(self.text, partial(parse_query, names=self._naming) if is_strict else parse_hints)
         parts = list(walk(steps))
         abouts = [(part, is_wanted) for part, is_wanted in parts if isinstance(part, About)]
-        wanted, unwanted = ([about.terms for about, sign in abouts if sign is side] for side in (True, False))
-        resolver = Resolver(Group(wanted, [], unwanted), self.searchable, self._style)
+        wanted, unwanted = (
+            [about.terms for about, sign in abouts if sign is side and not is_about_fields(about.terms)]
+            for side in (True, False)
+        )
+        resolver = Resolver(Group(wanted, [], unwanted), self.searchable, self._naming, self._style, region)
         resolver.result.condition = None
         if self.options.vague:
             return resolver, None
         for step in (part for part, _ in parts if isinstance(part, Step)):
             for name in step.names if step.names[0][0] not in "*@" else ():
-                self._has_tag(name)
+                self._naming.has_element(name)
         conditions = {id(about): resolver.condition(about.terms) for about, _ in abouts}
         return resolver, NexiPaths(steps, conditions, self.searchable)
 
-    def _where(self, text: str) -> Condition:
+    def _where(self, text: str) -> tuple[Condition | None, Region | None]:
+        """What it asks of a hit's words, and where its fields allow hits to be."""
         _require_short(text)
-        tree = parse_query(text, self._has_scope)
-        self._resolvers.append(Resolver(tree, self.searchable, TermStyle()))
-        return self._resolvers[-1].condition(tree)
-
-    def _has_scope(self, name: str) -> bool:
-        return name.lower() in ROLE_ZONES or self._has_tag(name)
+        if (region := self.searchable.regions.get(text)) is not None:
+            return None, region
+        tree = parse_query(text, self._naming, is_condition=True)
+        if is_about_fields(tree):
+            return None, self._naming.region(tree, text)
+        self._resolvers.append(resolver := Resolver(tree, self.searchable, self._naming, TermStyle()))
+        return resolver.condition(tree.node if isinstance(tree, Filtered) else tree), resolver.result.region
 
     def reading(self) -> str | None:
         if self._tree is None or (self.options.syntax or Syntax.QUERY) is not Syntax.QUERY:
             return None
         return describe(self._tree) if has_operator(self._tree) or " OR " in self.text else None
 
-    def _has_tag(self, name: str) -> bool:
-        found = name in self.searchable.tags
-        if not found:
-            self._missing_tags.append(name)
-        return found
-
     def heading(self) -> tuple[Postings, int] | None:
         """The titles and headings that are the query, word for word, and the number of those words."""
-        parts = self._tree.should if isinstance(self._tree, Group) and not any(self._tree[1:]) else [self._tree]
+        tree = self._tree.node if isinstance(self._tree, Filtered) else self._tree
+        parts = tree.should if isinstance(tree, Group) and not any(tree[1:]) else [tree]
         if not all(isinstance(part, Loose | Phrase) for part in parts):
             return None
         forms = [word.form for word in self._resolvers[0].words]
@@ -110,18 +104,14 @@ class Request:
         for term in self.query.terms if found.count else ():
             if term.symbols and (term.symbols.lead or term.symbols.trail):  # `C` is not the heading `C#`
                 places = found.places()
-                places = places[holds(term.postings, np.column_stack([places, places + len(forms)]), found.docs())]
+                places = places[satisfied(term.postings, np.column_stack([places, places + len(forms)]))]
                 found = Matches(self.searchable.snapshot.collection, places, places)
         return (found, len(forms)) if found.count else None
 
     def notes(self) -> list[str]:
         in_text = {name for resolver in self._resolvers for name in resolver.names_in_text}
-        missing = (name for name in dict.fromkeys(self._missing_tags) if name not in in_text)
-        return [
-            *map(self.searchable.tags.missing, missing),
-            *(note for each in self._resolvers for note in each.notes()),
-        ]
+        return [*self._naming.notes(in_text), *(note for each in self._resolvers for note in each.notes())]
 
     def suggestion(self) -> str | None:
-        words = [word for word in self._resolvers[0].words if word.written not in self._missing_tags]
+        words = [word for word in self._resolvers[0].words if word.written not in self._naming.missing]
         return suggestion(self.text, words, self.searchable.dictionary)

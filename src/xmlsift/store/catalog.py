@@ -77,7 +77,7 @@ class Catalog:
         self.file = ArrayFile(folder, ref)
         self.ranks: NDArray[np.int32] = self.file["ranks"]
         self.documents: int = self.file.region("order").size // self.ranks.itemsize
-        self.paths = Strings(self.file, "paths")
+        self.paths, self.relatives = Strings(self.file, "paths"), Strings(self.file, "relatives")
         self.words: int = self.file.facts["words"]
         self.renamed, self.new_ids = self.file["renamed"], Strings(self.file, "ids")
 

@@ -1,5 +1,6 @@
 """A segment's markup: every tag and attribute, and all else of the XML that the readable text lacks."""
 
+from collections.abc import Iterator
 from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -116,11 +117,30 @@ class Markup:
         raise LookupError("the document has no such element")
 
     def locate(self, doc: int, base: int, start: int, end: int) -> tuple[int, int, Element]:
-        """The offsets between which a stretch of the readable text was written, and the smallest element around it."""
+        """The offset and length of a stretch of the readable text, and the smallest element around it."""
         found = self._sources(doc, base, start, end)
         (number, (low, node, _, _)), (_, (_, _, high, _)) = found[0], found[-1]
         piece, last_place = self._piece(number), max(place for _, (*_, place) in found)
-        return low, high, self._element(piece, piece.around(node, high, last_place))
+        around = self._element(piece, piece.around(node, high, last_place))
+        # Supplied text has no offsets of its own.
+        return (low, high - low, around) if low < high else (around.offset, around.length, around)
+
+    def locate_all(self, stretches: NDArray[np.int64], bases: NDArray[np.int64]) -> list[tuple[int, int, str]]:
+        """As `locate`, with paths, for ascending rows of a document and two places."""
+        found: list[tuple[int, int, str]] = []
+        while (row := len(found)) < len(stretches):
+            (doc, start, end), base = stretches[row].tolist(), int(bases[row])
+            self._piece(self._sources(doc, base, start, end)[0][0]).locate_all(stretches, self._names, found)
+            if len(found) == row:
+                offset, length, around = self.locate(doc, base, start, end)
+                found.append((offset, length, around.path))
+        return found
+
+    def pieces_of(self, is_wanted: NDArray[np.bool_]) -> Iterator[tuple[Piece, bytes]]:
+        """Those of some documents, with their literals."""
+        before = np.append(0, is_wanted.cumsum())
+        for number in np.flatnonzero(before[self._last_docs + 1] > before[self._first_docs]).tolist():
+            yield self._piece(number), self._literals(number)
 
     def _sources(self, doc: int, base: int, start: int, end: int) -> list[tuple[int, tuple[int, int, int, int]]]:
         """The pieces with any of this text, and what each says of it."""

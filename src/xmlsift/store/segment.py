@@ -12,6 +12,7 @@ from xmlsift.languages import LANGUAGES
 from xmlsift.store import layout
 from xmlsift.store.columns import Blocks, strings_in
 from xmlsift.store.files import ArrayFile, FileRef
+from xmlsift.store.kernels.fields import FieldTable
 from xmlsift.store.kernels.lists import read_lists
 from xmlsift.store.kernels.pages import region_of
 from xmlsift.store.kernels.reader import SegmentReader
@@ -86,6 +87,10 @@ class Segment:
     @cached_property
     def markup(self) -> Markup:
         return Markup(self.file, self.tag_names)
+
+    @cached_property
+    def fields(self) -> FieldTable:
+        return FieldTable(self.file)
 
     @cached_property
     def _fragments(self) -> Table:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from xmlsift.documents.sources.naming import Origin
 from xmlsift.store import layout
 from xmlsift.store.columns import BlockWriter, offsets_of, string_arrays
+from xmlsift.store.fields import FieldWriter
 from xmlsift.store.files import Compressed, FileRef, write_file
 from xmlsift.store.kernels.forward_writer import ForwardWriter
 from xmlsift.store.kernels.inversion import fragment_frequencies, invert
@@ -23,6 +24,7 @@ from xmlsift.store.markup import PieceStore
 from xmlsift.store.segment import Ints, Keys
 from xmlsift.text import landmarks
 from xmlsift.text.analysis import Text, Words
+from xmlsift.text.fields import Fields
 from xmlsift.text.kernels.keys import term_keys
 from xmlsift.text.outline import landmark_rows
 
@@ -54,7 +56,7 @@ class SegmentWriter:
     def __init__(self) -> None:
         self.units, self.fragments = Rows(layout.UNIT_COLUMNS), Rows(layout.FRAGMENT_COLUMNS)
         self.forward, self._structure, self._pieces = ForwardWriter(), StructureWriter(), PieceStore()
-        self._markup = MarkupWriter(self._pieces)
+        self._markup, self._fields = MarkupWriter(self._pieces), FieldWriter()
         self.origins: list[Origin] = []
         self._profiles: list[str] = []
         self._tag_names: Any = ()
@@ -63,9 +65,10 @@ class SegmentWriter:
     @property
     def table_bytes(self) -> int:
         """Of memory, for all but the words."""
-        return int(self._structure.size + 8 * layout.UNIT_COLUMNS * self.units.count + self._pieces.size)
+        units = 8 * layout.UNIT_COLUMNS * self.units.count
+        return int(self._structure.size + units + self._pieces.size + self._fields.memory)
 
-    def add(self, origin: Origin, text: Text, headings: Any) -> None:
+    def add(self, origin: Origin, text: Text, headings: Any, fields: Fields) -> None:
         """Its units and fragments have been added already."""
         document, (position, place, _, _) = text.document, self._ends[-1]
         self.forward.add(text.characters, text.token_rows)
@@ -73,6 +76,7 @@ class SegmentWriter:
         self._structure.add_elements(document.element_rows, position)
         self._structure.add_headings(headings, position, place)
         self._structure.add_landmarks(landmark_rows(text), place)
+        self._fields.add(fields, len(self.origins), position)
         self._ends.append((self.forward.marks.size, self.forward.place, self.units.count, self.fragments.count))
         self.origins.append(origin)
         self._profiles.append(document.profile)
@@ -97,6 +101,7 @@ class SegmentWriter:
             **{f"landmarks.{kind}": pack_table(self._structure.landmarks(kind)) for kind in range(landmarks.KINDS)},
             **_extent_arrays(self._structure.extents(), len(self._tag_names)),
             **self._pieces.arrays(self._markup, list(self._tag_names)),
+            **self._fields.arrays(),
             **string_arrays("names", (origin.name for origin in self.origins)),
             **string_arrays("members", (origin.member for origin in self.origins)),
             "is_record": np.array([origin.is_record for origin in self.origins], np.uint8),

@@ -79,6 +79,11 @@ class Snapshot:
         """The number of each segment's first document."""
         return list(accumulate((segment.count for segment in self.segments), initial=0))[:-1]
 
+    @cached_property
+    def lengths(self) -> Ints:
+        """Each document's number of words."""
+        return np.concatenate([np.empty(0, np.int64), *(np.diff(segment.word_starts) for segment in self.segments)])
+
     def segment_of(self, doc: int) -> tuple[Segment, int]:
         number, local = self.collection.locate(doc)
         return self.segments[number], local
@@ -103,11 +108,18 @@ class Snapshot:
         """They ascend."""
         return np.concatenate([np.empty(0, np.int64), *(found[-1] for _, _, found in self._forward_at(places))])
 
-    def _forward_at(self, places: Ints) -> Iterator[tuple[Segment, slice, Ints]]:
+    def by_segment(self, places: Ints) -> Iterator[tuple[Segment, slice, Ints, Ints]]:
+        """For ascending places: each segment, its rows, and their documents and positions by its own numbers."""
         cuts = [*places.searchsorted(place_of(np.array(self.bases, np.int64))), len(places)]
         for segment, base, rows in zip(self.segments, self.bases, starmap(slice, pairwise(cuts)), strict=True):
             if len(own := places[rows]):
-                yield segment, rows, segment.forward.at(segment.word_starts[doc_of(own) - base] + position_of(own))
+                docs = doc_of(own) - base
+                yield segment, rows, docs, segment.word_starts[docs] + position_of(own)
+
+    def _forward_at(self, places: Ints) -> Iterator[tuple[Segment, slice, Ints]]:
+        return (
+            (segment, rows, segment.forward.at(positions)) for segment, rows, _, positions in self.by_segment(places)
+        )
 
     def element(self, doc: int, first: int, stop: int, depth: int) -> Element:
         """The one with these words at this depth."""
@@ -118,9 +130,7 @@ class Snapshot:
     def locate(self, doc: int, start: int, end: int) -> tuple[int, int, Element]:
         """The offset and length of a stretch of the readable text, and the smallest element around it."""
         (segment, local), text = self.segment_of(doc), self.text_of(doc)
-        low, high, around = segment.markup.locate(local, text.base, start, end)
-        # Supplied text has no offsets of its own.
-        return (low, high - low, around) if low < high else (around.offset, around.length, around)
+        return segment.markup.locate(local, text.base, start, end)
 
     def anchor(self, doc: int, word: int) -> str | None:
         """The nearest id at or before a word."""
@@ -160,6 +170,10 @@ class Snapshot:
 
     def file_of(self, doc: int) -> str:
         return self.catalog.paths[int(self.catalog.doc_files[doc])]
+
+    def relative_path_of(self, doc: int) -> str:
+        """Of its file, below the path that was indexed."""
+        return self.catalog.relatives[int(self.catalog.doc_files[doc])]
 
     def renumbered(self, spans: Ints, segment: int) -> Ints:
         """A segment's spans by the collection's document numbers, less those of deleted documents."""

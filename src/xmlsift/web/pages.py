@@ -69,7 +69,8 @@ def results(request: Request) -> HTMLResponse:
         return render("home.html", request, info=index.info())
     # Or one long document could fill the page.
     per_doc = None if len(options.get("doc", ())) == 1 or len(index) == 1 else PER_DOC
-    hits = index.search(asked.q, asked.k, **{"per_doc": per_doc} | options)
+    options.setdefault("per_doc", per_doc)
+    hits = index.search(asked.q, asked.k, **options)
     groups: dict[str, list[Hit]] = defaultdict(list)
     for hit in hits:
         groups[hit.doc].append(hit)

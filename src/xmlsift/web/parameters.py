@@ -1,7 +1,7 @@
 """The parameters of a search in a URL. The ranking options come straight from retriever.options.OPTIONS."""
 
 from functools import cache
-from typing import Any, Self
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 from starlette.requests import Request
@@ -9,8 +9,8 @@ from starlette.requests import Request
 from xmlsift.errors import UsageError
 from xmlsift.index import DEFAULT_K
 from xmlsift.options import given_as
-from xmlsift.retriever.options import OPTIONS, PARAMETERS
-from xmlsift.retriever.results.hits import ALL_FIELDS, FIELDS
+from xmlsift.retriever.options import MATCHING_OPTIONS, OPTIONS, PARAMETERS
+from xmlsift.retriever.results.concordance import DEFAULT_WIDTH
 
 MAX_K = 1500
 MAX_PAGE_K = 200
@@ -34,6 +34,7 @@ class Parameters(BaseModel):
     """
 
     model_config = ConfigDict(extra="forbid")
+    options: ClassVar[dict[str, Any]] = OPTIONS
 
     @classmethod
     def read(cls, request: Request) -> tuple[Self, dict[str, Any]]:
@@ -55,19 +56,36 @@ class Parameters(BaseModel):
         }
 
 
-class Search(Parameters):
+class Listing(Parameters):
     q: str = Field("", description="Words, with operators if you like, or NEXI.")
+    all: bool = Field(False, description="Every result, whatever `k` says.")
+    skip: int = Field(0, ge=0, description="How many to leave out first.")
+    format: Literal["json", "csv"] = Field("json", description="CSV opens in a spreadsheet.")
+    columns: str | None = Field(None, description="What each result has, parted by commas: its own keys, or fields.")
+
+
+class Search(Listing):
     k: int = Field(DEFAULT_K, ge=1, le=MAX_K, description="How many hits.")
-    fields: str = Field(",".join(FIELDS), description="The fields of each hit, parted by commas.")
+    sort: str | None = Field(None, description="A field to order all hits by; after a minus, descending.")
+    fields: str | None = Field(None, description="The same as `columns`.")
+    total: bool = Field(False, description="Count the documents that match.")
     explain: bool = Field(False, description="Add what each word and pair added to a hit's score.")
     suggest: bool = Field(False, description="Look for corrections of words that the index lacks.")
 
-    def chosen_fields(self) -> list[str]:
-        chosen = list(dict.fromkeys(self.fields.split(",")))
-        for name in chosen:
-            if name not in ALL_FIELDS:
-                raise UsageError(f"{name!r} is not a field. They are: {', '.join(ALL_FIELDS)}")
-        return chosen
+
+class Kwic(Listing):
+    options = MATCHING_OPTIONS
+
+    k: int | None = Field(None, ge=1, description="How many lines. Default: all.")
+    width: int = Field(DEFAULT_WIDTH, description="Characters on each side.")
+    sort: str | None = Field(None, description="left, match, right or a field; after a minus, descending.")
+
+
+class Counting(Parameters):
+    options = MATCHING_OPTIONS
+
+    q: str = Field("", description="A query. Default: everything.")
+    by: str | None = Field(None, description="A field, or doc or title.")
 
 
 class Results(Parameters):
@@ -94,7 +112,7 @@ def describe(errors: Any) -> str:
 @cache
 def _with_ranking(own: type[Parameters]) -> Any:
     options: dict[str, Any] = {}
-    for name, option in OPTIONS.items():
+    for name, option in own.options.items():
         default = None if name in PARAMETERS else option.default  # a parameter's depends on the model and the unit
         options[name] = (given_as(option), Field(default, description=option.metadata["help"]))
     return create_model(own.__name__, __base__=own, **options)

@@ -10,6 +10,8 @@ from markdown_it.rules_block import StateBlock, reference
 from markdown_it.token import Token
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n((?:[\w\"'#\[].*\n)(?:.*\n)*?)\1[ \t]*(?:\n|\Z)")
+_FIELD_KEYS = {"author": "authors?", "date": "date", "keywords": "(?:keywords|tags)"}
+_LIST_MARKS = re.compile(r'[\[\]"]')
 _ENTRY = r"""^{}\s*[:=][ \t]*["']?(.+?)["']?[ \t]*$"""
 _OPENING_TAG = re.compile(r"<([A-Za-z][\w:.-]*)[^<>]*>")
 # In prose, <T> or <file> is a placeholder far more often than an element.
@@ -40,6 +42,9 @@ def markdown_to_html(text: str) -> bytes:
         text = text[front.end() :]
         title, language = (re.search(_ENTRY.format(key), front[2], re.MULTILINE) for key in ("title", "lang(?:uage)?"))
         head = f"<title>{escape(title[1])}</title>" if title else ""
+        for name, key in _FIELD_KEYS.items():
+            if entry := re.search(_ENTRY.format(key), front[2], re.MULTILINE):
+                head += f'<meta name="{name}" content="{escape(_LIST_MARKS.sub("", entry[1]))}">'
         credits = f'<pre class="footer">{escape(front[2])}</pre>'
         root = f'<html lang="{escape(language[1])}">' if language else root
     tokens = _parser().parse(text)

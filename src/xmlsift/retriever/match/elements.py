@@ -48,11 +48,14 @@ class TagIndex:
         segments = range(len(self._snapshot.segments))
         return {name.lower() for segment in segments for name, *_ in self._snapshot.tag_counts(segment)}
 
-    def missing(self, name: str) -> str:
-        """The message for a tag that the index lacks."""
+    def nearest(self, name: str) -> list[str]:
         from difflib import get_close_matches
 
-        similar = [each for each in get_close_matches(name.lower(), self._numbers, 10, 0.6) if each in self][:3]
+        return [each for each in get_close_matches(name.lower(), self._numbers, 10, 0.6) if each in self][:3]
+
+    def missing(self, name: str) -> str:
+        """The message for a tag that the index lacks."""
+        similar = self.nearest(name)
         return f"the index has no tag {name!r}" + (f". Did you mean {' or '.join(similar)}?" if similar else "")
 
     def elements(self, *names: str) -> SortedSpans:

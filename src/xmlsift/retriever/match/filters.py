@@ -15,7 +15,9 @@ class Unit(Choice):
 
 @dataclass(frozen=True)
 class Filters(Checked):
-    unit: Unit | None = option(None, "What a hit is. Default: element; fragment under cosine; article under bm25.")
+    unit: Unit | None = option(
+        None, "What a hit is. Default: element; fragment under cosine; article under bm25 and in counts."
+    )
     tag: Texts | None = option(None, "Return only such elements. Repeat it, or part several by commas.")
     max_chars: int | None = option(None, "Return no hit longer than this.", 1)
     per_doc: int | None = option(None, "Return at most this many hits from one document.", 1)

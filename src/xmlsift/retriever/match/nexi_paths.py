@@ -1,22 +1,33 @@
 """Finds the elements that a NEXI query names, with its paths and filters taken strictly."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from xmlsift.documents.document import Document
 from xmlsift.documents.limits import MAX_DEPTH
-from xmlsift.retriever.match.conditions import Condition, combined, possible_docs, satisfied
+from xmlsift.retriever.match.attributes import bearers
+from xmlsift.retriever.match.conditions import Clause, Condition, needs_a_term
+from xmlsift.retriever.match.kernels.matchers import possible_docs, satisfied
 from xmlsift.retriever.match.kernels.searching import count_before
-from xmlsift.retriever.match.nexi_values import accepts, attribute_test
+from xmlsift.retriever.match.nexi_values import accepts, clues_of
+from xmlsift.retriever.match.regions import Region
 from xmlsift.retriever.match.searchable import Searchable
 from xmlsift.retriever.match.spans import Mask, Spans, docs_of
 from xmlsift.retriever.query.nexi import About, Atom, Exists, Filter, Junction, Not, Step
 from xmlsift.store.places import doc_of, position_of
 from xmlsift.store.segment import Ints
 
-_DEPTHS = MAX_DEPTH + 2  # an attribute step lowers a depth by one
+_DEPTHS = MAX_DEPTH + 2  # an attribute step changes a depth by one
+_DEEPER = np.array([0, 0, 1])
+
+
+def _combined(needs: list[Condition | None], needs_all: bool) -> Condition | None:
+    known = [each for each in needs if each is not None]
+    if not known or (len(known) < len(needs) and not needs_all):
+        return None
+    return Clause([], known, []) if needs_all else Clause(known, [], [])
 
 
 def _tree_keys(outer: Spans, inner: Spans) -> tuple[Ints, Ints, Ints]:
@@ -67,25 +78,66 @@ class NexiPaths:
     def __init__(self, steps: list[Step], conditions: dict[int, Condition], searchable: Searchable) -> None:
         """`conditions` has the resolved terms of each About, by its id()."""
         self._steps, self._conditions, self._searchable = steps, conditions, searchable
+        self._with_attribute: dict[tuple[int, int], Spans] = {}
         self._document = lru_cache(4)(lambda doc: searchable.texts.text(doc).document)
 
-    def possible_docs(self) -> Mask | None:
-        """The documents that have the words that the query needs. None if it needs no word."""
-        return self._possible_down(self._steps)
+    def needs_a_term(self) -> bool:
+        return self._needed(self._steps, self._words_needed) is not None
 
-    def _possible_down(self, steps: list[Step]) -> Mask | None:
-        tests = [step.filter for step in steps if step.filter and not step.attribute]
-        return combined(list(map(self._possible, tests)), needs_all=True)
+    @cached_property
+    def _docs_with_words(self) -> Mask:
+        return self._docs_meeting(self._needed(self._steps, self._words_needed))
 
-    def _possible(self, test: Filter) -> Mask | None:
-        if isinstance(test, Junction):
-            return combined(list(map(self._possible, test.filters)), test.needs_all)
-        if isinstance(test, Not):
-            return None
-        masks = [self._possible_down(test.path)]
+    @cached_property
+    def possible_docs(self) -> Mask:
+        """Those with the words that the query needs, or, if it needs none, with the attributes."""
+        if self.needs_a_term():
+            return self._docs_with_words
+        return self._docs_meeting(self._needed(self._steps, self._attribute_needed))
+
+    def _docs_meeting(self, condition: Condition | None) -> Mask:
+        count = self._searchable.snapshot.collection.count
+        return np.ones(count, bool) if condition is None else possible_docs(condition, count)
+
+    def _words_needed(self, test: Atom) -> Condition | None:
         if isinstance(test, About) and not (test.path and test.path[-1].attribute):
-            masks.append(possible_docs(self._conditions[id(test)], self._searchable.snapshot.collection.count))
-        return combined(masks, needs_all=True)
+            return condition if needs_a_term(condition := self._conditions[id(test)]) else None
+        return None
+
+    def _attribute_needed(self, test: Atom) -> Condition | None:
+        if not (test.path and test.path[-1].attribute):
+            return None
+        docs = doc_of(self._bearing(test.path[-1], test)[:, 0])
+        return Region(np.bincount(docs, minlength=self._searchable.snapshot.collection.count) > 0)
+
+    def _needed(self, steps: list[Step], of_atom: Callable[[Atom], Condition | None]) -> Condition | None:
+        """What a document must have for anything to be found down these steps. None: nothing."""
+
+        def needed_by(test: Filter) -> Condition | None:
+            if isinstance(test, Junction):
+                return _combined(list(map(needed_by, test.filters)), test.needs_all)
+            return None if isinstance(test, Not) else _combined([self._needed(test.path, of_atom), of_atom(test)], True)
+
+        return _combined([needed_by(step.filter) for step in steps if step.filter and not step.attribute], True)
+
+    def _bearing(self, step: Step, test: Atom | None) -> Spans:
+        """The elements whose attribute passes. After `//`, one without words is stood for by an ancestor."""
+        if (key := (id(step), id(test))) not in self._with_attribute:
+
+            def passes(value: str) -> bool:
+                return accepts(step.filter, value) and accepts(test, value)
+
+            snapshot, is_deep = self._searchable.snapshot, test is not None and not step.is_child
+            clues = clues_of(test) or clues_of(step.filter)
+            self._with_attribute[key] = bearers(snapshot, step.attribute, passes, clues, is_deep, self._docs_with_words)
+        return self._with_attribute[key]
+
+    def _have_attribute(self, spans: Spans, step: Step, test: Atom | None) -> Mask:
+        found = self._bearing(step, test)
+        found = found[np.isin(doc_of(found[:, 0]), docs_of(spans), kind="table")]
+        if test is None or step.is_child:
+            return _parents(spans + _DEEPER, found) >= 0
+        return _has_descendant(spans, found + _DEEPER)
 
     def spans(self, docs: Ints) -> Spans:
         """An attribute is returned as the element that bears it."""
@@ -116,8 +168,8 @@ class NexiPaths:
     def _bearers(self, outer: Spans | None, step: Step, docs: Ints) -> Spans:
         found = self._searchable.tags.elements("*").within(docs)
         if outer is not None:
-            found = outer if step.is_child else found[_has_ancestor(found, outer - np.array([0, 0, 1]))]
-        return found[self._read(found, attribute_test(step._replace(is_child=True), None))]
+            found = outer if step.is_child else found[_has_ancestor(found, outer - _DEEPER)]
+        return found[self._have_attribute(found, step, None)]
 
     def _passes(self, test: Filter, spans: Spans) -> Mask:
         if isinstance(test, Not):
@@ -134,12 +186,12 @@ class NexiPaths:
         """Which spans have, down this path, something that passes."""
         if not path:
             if isinstance(test, About):
-                return satisfied(self._conditions[id(test)], spans, docs_of(spans))
+                return satisfied(self._conditions[id(test)], spans)
             if isinstance(test, Exists):
                 return np.ones(len(spans), bool)
             return self._read(spans, lambda document, at: accepts(test, document.text_of(at)))
         if path[0].attribute:
-            return self._read(spans, attribute_test(path[0], test))
+            return self._have_attribute(spans, path[0], test)
         inner = self._chosen(spans, path[0], docs_of(spans))
         inner = inner[self._reaches(inner, path[1:], test)]
         if path[0].is_child:

@@ -1,18 +1,15 @@
-"""NEXI's tests on what is not indexed: attributes, numbers and whole strings."""
+"""NEXI's tests on values: attributes, numbers and whole strings."""
 
 import operator
 import re
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
-from xmlsift.documents.document import Document
 from xmlsift.errors import UsageError
 from xmlsift.languages import ENGLISH
-from xmlsift.retriever.query.nexi import Atom, Comparison, Exists, Filter, Junction, Not, Step
+from xmlsift.retriever.query.nexi import About, Comparison, Exists, Filter, Junction, Not
 from xmlsift.retriever.query.reading import describe
-from xmlsift.retriever.query.tree import Boost, Group, Loose, Match, Node, Phrase, Symbols
+from xmlsift.retriever.query.tree import Boost, Group, Loose, Match, Node, Phrase, Symbols, all_words
 from xmlsift.retriever.query.words import Word, as_typed, typed_words, words_of
 from xmlsift.text.terms import analyzer
 
@@ -66,17 +63,12 @@ def _holds(node: Node, value: str, words: list[Word]) -> bool:
     return (all(must) if must or not should else any(should)) and not any(must_not)
 
 
-def attribute_test(step: Step, test: Atom | None) -> Callable[[Document, int], bool]:
-    """Tests an attribute of an element; after `//`, those of its descendants too."""
-    written = re.compile(re.escape(step.attribute.encode()) + rb"\s*=", re.IGNORECASE)
-
-    def passes(document: Document, element: int) -> bool:
-        bearers = [element]
-        if not step.is_child:
-            row, starts = document.elements[element], document.elements["source_start"]
-            found = written.finditer(document.xml, row["source_start"], row["source_end"])
-            bearers = np.unique(starts.searchsorted([each.start() for each in found]) - 1).tolist()
-        values = (document.attribute(at, step.attribute) for at in bearers)
-        return any(accepts(step.filter, value) and accepts(test, value) for value in values if value is not None)
-
-    return passes
+def clues_of(test: Filter | None) -> list[str]:
+    """Texts one of which a passing value must hold, in any case, if it is plain ASCII. None are known: []."""
+    if isinstance(test, Comparison) and test.operator == "=" and isinstance(test.value, str):
+        return sorted(test.value.split(), key=len)[-1:]
+    if isinstance(test, About) and (words := all_words(test.terms)) and not accepts(test, ""):
+        stems = analyzer(ENGLISH).stems([word.form for word in words])
+        # A stem's end may be spelt otherwise in its word, as in happi and happy. Short words can be irregular.
+        return [stem[:-2] if len(stem) > 4 else stem[0] for stem in stems]
+    return []

@@ -6,28 +6,43 @@ import numpy as np
 
 from xmlsift.errors import UsageError
 from xmlsift.languages import ENGLISH
-from xmlsift.retriever.match.conditions import Clause, Condition, possible_docs, satisfied
+from xmlsift.retriever.match.conditions import ANYTHING, Clause, Condition, needs_a_term
 from xmlsift.retriever.match.finding import Finder
+from xmlsift.retriever.match.kernels.matchers import possible_docs, satisfied
 from xmlsift.retriever.match.kernels.matches import Matches
+from xmlsift.retriever.match.naming import Naming
 from xmlsift.retriever.match.proximity import runs_near, words_near
+from xmlsift.retriever.match.regions import Region, both
 from xmlsift.retriever.match.searchable import Searchable
-from xmlsift.retriever.match.spans import SortedSpans, docs_of, is_covered
+from xmlsift.retriever.match.spans import SortedSpans, Spans, is_covered
 from xmlsift.retriever.match.terms import Resolved, Term, TermStyle, TermSymbols
 from xmlsift.retriever.query import gaps
 from xmlsift.retriever.query.reading import describe
 from xmlsift.retriever.query.tree import (
     Boost,
+    Filtered,
     Fuzzy,
     Group,
+    InField,
     Loose,
     Match,
     Node,
     Phrase,
+    Range,
     Symbols,
     Within,
     all_words,
+    is_about_fields,
 )
-from xmlsift.retriever.query.words import APOSTROPHES, Word, affixes, as_typed, character_grams, typed_words
+from xmlsift.retriever.query.words import (
+    APOSTROPHES,
+    Word,
+    affixes,
+    as_typed,
+    character_grams,
+    typed_words,
+    unbroken_runs,
+)
 from xmlsift.store.kernels.cursors import Postings
 
 MAX_WORDS = 1024
@@ -40,9 +55,13 @@ class _Scope(NamedTuple):
     scores: bool = True
     is_optional: bool = True
     is_excluded: bool = False
+    region: Region | None = None  # of parts, outside which no word counts
 
     def boosted(self, factor: float) -> "_Scope":
         return self._replace(boost=self.boost * factor)
+
+    def confined(self, region: Region | None) -> "_Scope":
+        return self if region is None or region.inner is None else self._replace(region=both(self.region, region))
 
 
 _NO_SCORE = _Scope(scores=False, is_optional=False)
@@ -52,13 +71,15 @@ def _joins(node: Node) -> bool:
     """Whether some of its parts must hold together."""
     if isinstance(node, Group):
         return bool(node.must or node.must_not) or any(map(_joins, node.should))
-    return isinstance(node, Boost) and _joins(node.node)
+    return isinstance(node, Boost | Filtered) and _joins(node.node)
 
 
 class Resolver:
-    """Resolves one query."""
+    """Resolves one query. `region` is what other conditions confine it to."""
 
-    def __init__(self, root: Node, searchable: Searchable, style: TermStyle) -> None:
+    def __init__(
+        self, root: Node, searchable: Searchable, naming: Naming, style: TermStyle, region: Region | None = None
+    ) -> None:
         self.result, self.words = Resolved(), all_words(root)
         if len(self.words) > MAX_WORDS:
             raise UsageError(f"the query has more than the limit of {MAX_WORDS} words")
@@ -70,12 +91,20 @@ class Resolver:
         self._notes: list[str] = []
         self._missed: list[Phrase] = []
         self._is_plain, self._keeps_stops = True, False
-        condition = self.resolve(root)
+        self._naming, self.result.region = naming, region
+        if is_about_fields(root):
+            self.result.region, self.result.condition = both(region, naming.region(root)), ANYTHING
+            return
+        if isinstance(root, Filtered):
+            self.result.region = both(region, naming.region(root.fields))
+            root = root.node
+        self._scope = _Scope().confined(self.result.region)
+        condition = self.resolve(root, self._scope)
         if self.words and not self.result.terms:
             self._keeps_stops = True
-            condition = self.resolve(root)
-            if isinstance(root, Loose) and len(self.words) > 1 and style.quotes_filter:
-                self._phrase(Phrase(self.words, Match.STEMS), _Scope())
+            condition = self.resolve(root, self._scope)
+            if isinstance(root, Loose) and len(self.words) > 1 and style.quotes_filter and not style.is_for_counting:
+                self._phrase(Phrase(self.words, Match.STEMS), self._scope)
         self.result.condition = None if self._is_plain else condition
 
     def notes(self) -> list[str]:
@@ -89,13 +118,15 @@ class Resolver:
     def condition(self, part: Node) -> Condition:
         """What a span needs to be about a part of the query: one of its words."""
         self._keeps_stops = all(map(self._finder.is_stop, all_words(part)))
-        return self.resolve(part, _Scope(scores=self._keeps_stops))
+        return self.resolve(part, _Scope(scores=self._keeps_stops).confined(self.result.region))
 
-    def resolve(self, node: Node, scope: _Scope = _Scope()) -> Condition:
+    def resolve(self, node: Node, scope: _Scope) -> Condition:
         if isinstance(node, Loose):
             return self._loose(node, scope)
         if isinstance(node, Phrase):
             return self._phrase(node, scope)
+        if isinstance(node, InField | Range | Filtered) or is_about_fields(node):
+            return self._with_fields(node, scope)
         if isinstance(node, Group):
             return self._group(node, scope)
         if isinstance(node, Boost):
@@ -112,6 +143,13 @@ class Resolver:
         self._is_plain = False
         sides = self._alternatives(node.first), self._alternatives(node.second)
         return self._add(Term(describe(node), runs_near(self._collection, *sides, node.slop)), scope)
+
+    def _with_fields(self, node: Node, scope: _Scope) -> Condition:
+        self._is_plain = False
+        if not isinstance(node, Filtered):
+            return self._naming.region(node)
+        region = self._naming.region(node.fields)
+        return Clause([], [self.resolve(node.node, scope.confined(region)), region], [])
 
     def _group(self, group: Group, scope: _Scope) -> Clause:
         self._is_plain &= not (group.must or group.must_not)
@@ -137,7 +175,7 @@ class Resolver:
         if isinstance(node, Group):
             return [postings for child in node.should for postings in self._alternatives(child)]
         found = self.resolve(_whole(node), _NO_SCORE)
-        return [] if isinstance(found, Clause) else [found]
+        return [found] if isinstance(found, Postings) else []
 
     def _elements(self, node: Within) -> SortedSpans | None:
         """Those that meet a condition of several parts by themselves. None: any with the tag will do."""
@@ -145,10 +183,11 @@ class Resolver:
             if not _joins(node.node):
                 return None
             condition = self.resolve(node.node, _NO_SCORE)
-            if (docs := possible_docs(condition, self._collection.count)) is None:
+            if not needs_a_term(condition):
                 return None
-            spans = self._searchable.tags.scopes(node.tag, np.flatnonzero(docs))
-            self._meeting[id(node)] = SortedSpans(spans[satisfied(condition, spans, docs_of(spans))])
+            docs = np.flatnonzero(possible_docs(condition, self._collection.count))
+            spans = self._searchable.tags.scopes(node.tag, docs)
+            self._meeting[id(node)] = SortedSpans(spans[satisfied(condition, spans)])
         return self._meeting[id(node)]
 
     def _is_passed_over(self, node: Node) -> bool:
@@ -221,12 +260,12 @@ class Resolver:
             found.append(
                 self._add(Term(as_typed(pieces, lead, trail), marked, symbols=TermSymbols(lead, trail)), scope)
             )
-            if not scope.is_optional or (not pieces[1:] and self._finder.is_stop(word)):
+            if not scope.is_optional or self._style.is_for_counting or (not pieces[1:] and self._finder.is_stop(word)):
                 return found
             scope = scope.boosted(_WITHOUT_SYMBOLS)
         elif lead or trail:
             self._notes.append(f"nothing has {as_typed(pieces, lead, trail)} with its symbols")
-            if scope.is_excluded:
+            if scope.is_excluded or self._style.is_for_counting:
                 return found
         return [*found, self._add(Term(as_typed(pieces).lower(), whole), scope)]
 
@@ -238,7 +277,7 @@ class Resolver:
 
     def _unspaced(self, run: list[Word], scope: _Scope) -> list[Condition]:
         found: list[Condition] = []
-        for gram in character_grams(run):
+        for gram in unbroken_runs(run) if self._style.is_for_counting else character_grams(run):
             postings = self._finder.stems(gram) if gram[1:] else self._finder.any_form(gram[0])
             found.append(self._add(Term("".join(word.form for word in gram), postings), scope))
         return found
@@ -297,14 +336,13 @@ class Resolver:
 
     def _add(self, term: Term, scope: _Scope) -> Postings:
         for tag, meeting in scope.within:
-            firsts, lasts, typed = term.postings.runs()
             outer = meeting.spans if meeting else self._searchable.tags.scopes(tag, term.postings.docs())
-            inside = is_covered(firsts, lasts, outer)
-            term.text = f"{tag}:{term.text}"
-            term.postings = Matches(self._collection, firsts[inside], lasts[inside], typed[inside])
+            term.text, term.postings = f"{tag}:{term.text}", self._inside(term.postings, outer)
+        if scope.region:
+            term.postings = self._inside(term.postings, scope.region.spans)
         if scope.scores:
             terms = self.result.terms
-            row = self._rows.setdefault((term.key or term.text, scope.within), len(terms))
+            row = self._rows.setdefault((term.key or term.text, scope.within, scope.region), len(terms))
             if row == len(terms):
                 terms.append(term)
             terms[row].weight += scope.boost
@@ -312,6 +350,11 @@ class Resolver:
             if term.key:
                 self.result.sequence.append(row)
         return term.postings
+
+    def _inside(self, postings: Postings, outer: Spans) -> Matches:
+        firsts, lasts, typed = postings.runs()
+        inside = is_covered(firsts, lasts, outer)
+        return Matches(self._collection, firsts[inside], lasts[inside], typed[inside])
 
 
 def _whole(node: Node) -> Node:

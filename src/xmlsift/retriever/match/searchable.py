@@ -6,7 +6,9 @@ import numpy as np
 
 from xmlsift.documents.sources.filenames import matches
 from xmlsift.retriever.match.elements import TagIndex
+from xmlsift.retriever.match.fields import Fields
 from xmlsift.retriever.match.fragments import Fragments
+from xmlsift.retriever.match.regions import Region
 from xmlsift.retriever.match.spans import Mask
 from xmlsift.retriever.query.dictionary import Dictionary
 from xmlsift.store.catalog import Catalog
@@ -19,6 +21,8 @@ class Searchable:
         self.snapshot = snapshot
         self.dictionary = Dictionary(snapshot)
         self.tags = TagIndex(snapshot)
+        self.fields = Fields(snapshot)
+        self.regions: dict[str, Region] = {}  # of the latest conditions on fields
         self.texts = StoredTexts(snapshot)
         self.docs_in_files = lru_cache(1)(partial(_docs_in_files, snapshot.catalog))
 

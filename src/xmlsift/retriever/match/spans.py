@@ -48,13 +48,6 @@ def occurrences(postings: Postings, docs: Ints | None = None) -> tuple[Ints, Int
     return firsts, lasts
 
 
-def holds(postings: Postings, spans: Spans, docs: Ints) -> Mask:
-    """Which spans hold a whole occurrence."""
-    firsts, lasts = occurrences(postings, docs)
-    # Later occurrences end later, so some are inside just if more end in time than start too early.
-    return count_before(lasts, spans[:, 1]) > count_before(firsts, spans[:, 0])
-
-
 def is_covered(firsts: Ints, lasts: Ints, outer: Spans) -> Mask:
     """Which runs of words lie inside one of some spans, which are sorted by start."""
     reach = np.append(-1, np.maximum.accumulate(outer[:, 1]))

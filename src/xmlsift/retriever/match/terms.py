@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from xmlsift.retriever.match.conditions import Condition
+from xmlsift.retriever.match.regions import Region
 from xmlsift.store.kernels.cursors import Postings
 
 
@@ -34,6 +35,7 @@ class Resolved:
     sequence: list[int] = field(default_factory=list)  # the single words, in the query's order, as rows of `terms`
     quoted: list[list[int]] = field(default_factory=list)  # likewise, for each quoted part
     condition: Condition | None = None  # None: any term will do
+    region: Region | None = None  # that its fields confine all of it to
 
 
 class TermStyle(NamedTuple):
@@ -43,3 +45,5 @@ class TermStyle(NamedTuple):
     keeps_meant_stop_words: bool = True
     pairs_characters: bool = True  # of scripts without spaces
     compounds_in_prose: float = 0.0  # their weight, beside their pieces
+    # Then nothing is added that only helps to rank: C# is not C, and a run of Chinese is not its characters.
+    is_for_counting: bool = False

@@ -2,7 +2,7 @@
 
 from xmlsift.retriever.match.candidates import Kind
 from xmlsift.retriever.match.filters import Unit
-from xmlsift.retriever.match.spans import holds
+from xmlsift.retriever.match.kernels.matchers import satisfied
 from xmlsift.retriever.match.terms import TermStyle
 from xmlsift.retriever.models.kernels.bm25 import Weights
 from xmlsift.retriever.models.kernels.collector import Collector
@@ -35,8 +35,7 @@ class Bm25:
         elements = request.searchable.tags.elements(*request.candidates.tags)
 
         def element_idf(postings: Postings) -> float:
-            docs = postings.docs()
-            return idf(int(holds(postings, elements.within(docs), docs).sum()), len(elements.spans))
+            return idf(int(satisfied(postings, elements.within(postings.docs())).sum()), len(elements.spans))
 
         self._idfs = [term.weight * sum(map(element_idf, term.parts or [term.postings])) for term in terms]
         self._mean_length = max(1, int((elements.spans[:, 1] - elements.starts).sum())) / max(1, len(elements.spans))

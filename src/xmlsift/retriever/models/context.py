@@ -14,8 +14,9 @@ from math import expm1, log
 import numpy as np
 
 from xmlsift.retriever.match.candidates import Kind
-from xmlsift.retriever.match.conditions import Clause, satisfied
+from xmlsift.retriever.match.conditions import Clause
 from xmlsift.retriever.match.filters import Unit
+from xmlsift.retriever.match.kernels.matchers import satisfied
 from xmlsift.retriever.match.spans import Spans, docs_of
 from xmlsift.retriever.match.terms import TermStyle
 from xmlsift.retriever.models.kernels.bm25 import Weights
@@ -156,7 +157,7 @@ class Context:
         """The spans and documents up to the last of the first `most` that have a hit, and how many do."""
         if not (self._request.candidates.unmatched_spans or self._request.query.condition):
             any_term = Clause([term.postings for term in self._request.query.terms], [], [])
-            spans = spans[satisfied(any_term, spans, np.sort(docs))]
+            spans = spans[satisfied(any_term, spans)]
         held = set(docs_of(spans).tolist())
         yielding = [at for at, doc in enumerate(docs.tolist()) if doc in held][:most]
         if len(yielding) == most and yielding[-1] + 1 < len(docs):

@@ -79,6 +79,8 @@ def competitive_batches(
 ) -> Iterator[Ints]:
     """Ever larger batches of ranked documents, for as long as their hits could be among the best."""
     while start < len(roots) and ceilings[start] >= collector.threshold:
+        if not ceilings[start] and collector.is_full():
+            return  # ties are ranked as these documents are
         stop = start + min(max(start, _SMALLEST_BATCH), _LARGEST_BATCH)
         docs = request.candidates.batch_of(doc_of(roots[start:stop, 0]))
         yield docs[ceilings[start : start + len(docs)] >= collector.threshold]

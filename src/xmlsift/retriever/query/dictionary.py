@@ -1,6 +1,5 @@
 """The collection's words: which terms a typed word leads to, and which words fit a pattern or are like another."""
 
-from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -37,8 +36,12 @@ class Forms:
     def fitting(self, pattern: str) -> Ints:
         return np.unique(self._words[fitting(self._text, self._starts, pattern)])
 
-    def chosen_by(self, rows_of: Callable[[bytes], Ints]) -> Ints:
-        return np.unique(self._words[rows_of(self._lines)])
+    def matching(self, regex: Word) -> Ints:
+        """Enough of them to tell whether they are too many."""
+        from xmlsift.retriever.query.regex import lines_matching, word_expression
+
+        most = 2 * _SPELLINGS_A_WORD * MOST_WORDS
+        return np.unique(self._words[lines_matching(f"^{word_expression(regex)}$", regex.column, self._lines, most)])
 
     def near(self, form: str, edits: int) -> list[tuple[int, int]]:
         """The words within so many edits, accents aside, each with its distance."""
@@ -71,10 +74,7 @@ class Dictionary:
 
     def places_of_pattern(self, pattern: Word) -> Ints:
         if pattern.is_regex:
-            from xmlsift.retriever.query.regex import Regex
-
-            regex, most = Regex(pattern), 2 * _SPELLINGS_A_WORD * MOST_WORDS
-            found = (forms.chosen_by(lambda lines: regex.rows(lines, most)) for forms in self._forms)
+            found = (forms.matching(pattern) for forms in self._forms)
         else:
             found = (forms.fitting(pattern.form) for forms in self._forms)
         is_prefix = not pattern.is_regex and not {"*", "?"}.intersection(pattern.form.rstrip("*"))

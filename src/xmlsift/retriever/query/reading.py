@@ -1,7 +1,25 @@
 """A query's tree in one line, so that its writer can see how it was read."""
 
-from xmlsift.retriever.query.tree import Boost, Fuzzy, Group, Loose, Match, Near, Node, Phrase, Symbols, Within
+import re
+
+from xmlsift.retriever.query.tree import (
+    Boost,
+    Filtered,
+    Fuzzy,
+    Group,
+    InField,
+    Loose,
+    Match,
+    Near,
+    Node,
+    Phrase,
+    Range,
+    Symbols,
+    Within,
+)
 from xmlsift.retriever.query.words import Word, affixes, as_typed, typed_words
+
+_JOINED = re.compile(" (?:AND|OR|NEAR/\\d+) |^NOT |, ranked ")
 
 
 def has_operator(node: Node) -> bool:
@@ -25,8 +43,22 @@ def describe(node: Node) -> str:
         return f"{_operand(node.first)} NEAR/{node.slop} {_operand(node.second)}"
     if isinstance(node, Within):
         return f"{node.tag}:{_operand(node.node)}"
+    if isinstance(node, InField):
+        return f"{node.field}:{_operand(node.node)}"
+    if isinstance(node, Range):
+        return f"{node.field}:{_range(node)}"
+    if isinstance(node, Filtered):
+        return f"{_operand(node.node)} AND {describe(node.fields)}"
     assert isinstance(node, Boost)
     return f"{_operand(node.node)}^{node.factor:g}"
+
+
+def _range(node: Range) -> str:
+    if node.low and node.high:
+        return f"{'{['[node.has_low]}{node.low} TO {node.high}{'}]'[node.has_high]}"
+    if node.low:
+        return f">{'=' * node.has_low}{node.low}"
+    return f"<{'=' * node.has_high}{node.high}" if node.high else "*"
 
 
 def _bare(words: list[Word]) -> list[str]:
@@ -51,7 +83,7 @@ def _operand(node: Node) -> str:
     while isinstance(node, Group) and len(node.should + node.must) == 1 and not node.must_not:
         [node] = node.should + node.must
     text = describe(node)
-    return f"({text})" if isinstance(node, Group | Loose | Near) and " " in text else text
+    return f"({text})" if isinstance(node, Group | Loose | Near | Filtered) and _JOINED.search(text) else text
 
 
 def _group(group: Group) -> str:

@@ -4,21 +4,35 @@ query   = run ("OR" run)*
 run     = signed (["AND"] signed)*      with an AND, all are required
 signed  = ["NOT"] near                  with a NOT, all the query's other clauses are required
 near    = marked ("NEAR/" number marked)*
-marked  = ["+" | "-"] [tag ":"] atom ["^" number]
+marked  = ["+" | "-"] ([name ":"] atom | name ":" range) ["^" number]
 atom    = "(" query ")" | '"' words '"' ["~" [number]] | "=" word | '="' text '"' | "/" regex "/" | word ["~" [number]]
 
-A word may have the wildcards * and ?, in quotes too.
+A word may have the wildcards * and ?, in quotes too. A name is that of a field, a tag or an @attribute.
 """
 
 import re
-from collections.abc import Callable
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from xmlsift.errors import UsageError
 from xmlsift.options import Choice
 from xmlsift.retriever.query.gaps import symbols_in
-from xmlsift.retriever.query.tree import Boost, Fuzzy, Group, Loose, Match, Near, Node, Phrase, Symbols, Within
+from xmlsift.retriever.query.ranges import RANGE, read_range, with_colons
+from xmlsift.retriever.query.tree import (
+    Boost,
+    Filtered,
+    Fuzzy,
+    Group,
+    InField,
+    Loose,
+    Match,
+    Near,
+    Node,
+    Phrase,
+    Symbols,
+    Within,
+    is_about_fields,
+)
 from xmlsift.retriever.query.words import Word, words_and_patterns, words_of
 
 
@@ -29,17 +43,29 @@ class Syntax(Choice):
     INEX = "inex"
 
 
+class Names(Protocol):
+    """What the collection has."""
+
+    def has_tag(self, name: str) -> bool: ...
+
+    def has_field(self, name: str, for_words: bool = False) -> bool: ...
+
+    def no_field(self, name: str) -> str: ...
+
+
 _QUOTES = '"“”„‟«»‹›「」『』〝〞〟＂'
 # These are also apostrophes, so they count only around whole words.
 _SINGLE_QUOTES = re.compile(r"(?<!\w)[‘‚]((?:[^‘‚’]|’(?=\w))++)[’‘](?!\w)")
-_OPERATOR = re.compile(f"[{_QUOTES}‘‚():*~^]|(?:^|\\s)[-+=/]|\\?\\w|AND|OR|NOT|NEAR/")
+_OPERATOR = re.compile(f"[{_QUOTES}‘‚():*~^<>=≤≥]|(?:^|\\s)[-+/]|\\?\\w|AND|OR|NOT|NEAR/")
 _BOOLEAN = re.compile(r"AND|OR|NOT|NEAR/\d+")
 REGEX = r"/(?:[^/\s\\]|\\.)++/(?![^\s)^])"
 _OPERAND = rf"(?=[\w{_QUOTES}(]|[*?]+\w|=[\w{_QUOTES}]|{REGEX})"
+_NAME = r"@?[^\W\d][\w.-]*+"
 _TOKEN = re.compile(
-    rf"""(?:(?<![^\s(])(?P<sign>[+-]){_OPERAND})? (?:(?P<tag>[^\W\d][\w.-]*+):{_OPERAND})?
+    rf"""(?:(?<![^\s(])(?P<sign>[+-])(?:{_OPERAND}|(?={_NAME}:)))? (?:(?P<tag>{_NAME}):(?:{_OPERAND}|(?={RANGE})))?
     (?: (?P<open>\()
       | (?: (?P<close>\))
+          | (?(tag)(?P<range>{RANGE})|(?!))
           | (?P<equals>=)?[{_QUOTES}](?P<quoted>[^{_QUOTES}]*+)[{_QUOTES}](?:~(?P<slop>\d{{0,6}}))?
           | (?P<regex>{REGEX})
           | (?P<text>(?:[^\s(){_QUOTES}^=]|=(?![{_QUOTES}]))++)
@@ -53,9 +79,9 @@ _NEAR = re.compile(r"NEAR/(\d{1,6})")
 _DEEPEST = 50
 
 
-def parse(text: str, syntax: Syntax, has_tag: Callable[[str], bool]) -> Node:
+def parse(text: str, syntax: Syntax, names: Names) -> Node:
     if syntax is Syntax.QUERY:
-        return parse_query(text, has_tag)
+        return parse_query(text, names)
     return Loose(words_of(text), is_prose=True) if syntax is Syntax.PLAIN else parse_hints(text)
 
 
@@ -68,10 +94,11 @@ def parse_hints(text: str) -> Node:
     return Group([Loose(words, quoted, is_prose=True) for words, quoted in kept], [], [])
 
 
-def parse_query(text: str, has_tag: Callable[[str], bool]) -> Node:
-    """`name:word` is one typed word unless `has_tag(name)`. Symbols count alone only if there is nothing else."""
+def parse_query(text: str, names: Names, is_condition: bool = False) -> Node:
+    """`name:word` is one typed word unless the name is known. Symbols count alone only if there is nothing else."""
     if _OPERATOR.search(text):
-        node: Node = _Parser(_SINGLE_QUOTES.sub(r'"\1"', text), has_tag).query()
+        mended = with_colons(_SINGLE_QUOTES.sub(r'"\1"', text), names.has_field, is_condition)
+        node: Node = _Parser(mended, names, is_condition).query()
     else:
         node = Loose(words_of(text))
     return Symbols(text.strip()) if not any(node) and symbols_in(text) else node
@@ -104,10 +131,12 @@ def _alone(clause: _Clause) -> Node:
     return Group([], [], [_required(clause.node)]) if clause.is_negative else clause.node
 
 
-def _group(clauses: list[_Clause], needs_all: bool) -> Group:
-    group = Group([], [], [])
+def _group(clauses: list[_Clause], needs_all: bool) -> Group | Filtered:
+    group, fields = Group([], [], []), Group([], [], [])
     for clause in clauses:
-        if clause.is_negative:
+        if is_about_fields(clause.node):
+            (fields.must_not if clause.is_negative else fields.must).append(clause.node)
+        elif clause.is_negative:
             group.must_not.append(_required(clause.node))
         elif clause.sign is _Sign.PLUS:
             group.must.append(_required(clause.node))
@@ -116,12 +145,14 @@ def _group(clauses: list[_Clause], needs_all: bool) -> Group:
             group.must.append(clause.node if is_word else _required(clause.node))
         else:
             group.should.append(clause.node)
-    return group
+    if not any(fields):
+        return group
+    return Filtered(group, fields) if any(group) else fields
 
 
 class _Parser:
-    def __init__(self, text: str, has_tag: Callable[[str], bool]) -> None:
-        self._has_tag, self._at = has_tag, 0
+    def __init__(self, text: str, names: Names, is_condition: bool) -> None:
+        self._names, self._at = names, 0
         tokens, opened, strays = [], [], set()
         for token in _TOKEN.finditer(text):
             if token["open"]:
@@ -143,20 +174,23 @@ class _Parser:
             mark = "open" if unpaired["open"] else "close" if unpaired["close"] else "stray"
             raise UsageError(f"column {unpaired.start(mark) + 1}: this {unpaired[mark]} has no partner")
         self._tokens = [token for token in tokens if token not in strays and token not in opened]
+        second = next((token["tag"] for token in self._tokens[1:3] if not token["open"]), None)
+        self._may_open_with_not = is_condition or bool(second and names.has_field(second))
 
     def _has_operand(self, ahead: int = 0) -> bool:
         return self._at + ahead < len(self._tokens) and not self._tokens[self._at + ahead]["close"]
 
     def _coming(self) -> str:
         """The next token, if it may be an operator: one with something before and after it."""
-        return self._tokens[self._at][0] if self._at and self._has_operand() and self._has_operand(1) else ""
+        is_placed = (self._at or self._may_open_with_not) and self._has_operand() and self._has_operand(1)
+        return self._tokens[self._at][0] if is_placed else ""
 
     def _take(self, operator: str) -> bool:
         found = self._coming() == operator
         self._at += found
         return found
 
-    def query(self) -> Group:
+    def query(self) -> Group | Filtered:
         alternatives = [[clause] for clause in self._run()] if self._has_operand() else []
         while self._take("OR"):
             first, *others = self._run()
@@ -166,6 +200,8 @@ class _Parser:
             _Clause(_Sign.NONE, Group(list(map(_alone, either)), [], [])) if either[1:] else either[0]
             for either in alternatives
         ]
+        if len(clauses) == 1 and clauses[0].sign is _Sign.NONE and isinstance(clauses[0].node, Filtered):
+            return clauses[0].node
         return _group(clauses, needs_all=any(clause.sign is _Sign.NOT for clause in clauses))
 
     def _run(self) -> list[_Clause]:
@@ -206,17 +242,32 @@ class _Parser:
             boost = self._tokens[self._at]["boost"]
             self._at += 1
         else:
-            node, boost = _leaf(token), token["boost"]
-        if token["tag"]:
+            node, boost = self._range(token) if token["range"] else _leaf(token), token["boost"]
+        if token["tag"] and not token["range"]:
             node = self._scoped(token, node)
+        if boost and is_about_fields(node):
+            raise UsageError(f"column {token.start() + 1}: a field adds to no score, so it takes no ^")
         sign = {"+": _Sign.PLUS, "-": _Sign.MINUS}.get(token["sign"], _Sign.NONE)
         return _Clause(sign, Boost(float(boost), node) if boost else node)
 
+    def _range(self, token: re.Match[str]) -> Node:
+        name, text = token["tag"], token["range"]
+        if self._names.has_field(name):
+            return read_range(name, text)
+        if any(map(str.isdigit, text)):
+            raise UsageError(
+                f"column {token.start('tag') + 1}: a range needs a field, and {self._names.no_field(name)}"
+            )
+        return Loose(words_of(f"{name}:{text}"))
+
     def _scoped(self, token: re.Match[str], node: Node) -> Node:
         tag, as_text = token["tag"], None
+        is_value = isinstance(node, Symbols) or (isinstance(node, Phrase) and node.match is Match.LITERAL)
+        if self._names.has_field(tag, for_words=not is_value):
+            return InField(tag, node)
         if isinstance(node, Loose) and token["text"]:
             as_text = words_and_patterns(f"{tag}:{token['text']}", token.start("tag") + 1)
-        if self._has_tag(tag):
+        if self._names.has_tag(tag):
             return Within(tag, _required(node), as_text)
         if isinstance(node, Phrase) and node.words:
             return node._replace(words=[*words_of(tag), node.words[0]._replace(before=" "), *node.words[1:]])
@@ -227,7 +278,7 @@ def _is_text(node: Node) -> bool:
     """Whether it stands for runs of words, and not for a condition."""
     if isinstance(node, Group):
         return bool(node.should) and not (node.must or node.must_not) and all(map(_is_text, node.should))
-    return bool(node.words) if isinstance(node, Loose | Phrase) else not isinstance(node, Within | Boost)
+    return bool(node.words) if isinstance(node, Loose | Phrase) else isinstance(node, Symbols | Near | Fuzzy)
 
 
 def _near(first: Node, second: Node, slop: int) -> Node:

@@ -57,6 +57,30 @@ class Within(NamedTuple):
     as_text: list[Word] | None = None  # the whole, if it may be one typed word, as `a:hover` is
 
 
+class InField(NamedTuple):
+    """The name of an attribute starts with @."""
+
+    field: str
+    node: "Node"
+
+
+class Range(NamedTuple):
+    """With neither bound, any value will do."""
+
+    field: str
+    low: str | None
+    high: str | None
+    has_low: bool = True  # whether the bound itself is in the range
+    has_high: bool = True
+
+
+class Filtered(NamedTuple):
+    """Conditions on fields hold for all that stands beside them."""
+
+    node: "Node"
+    fields: "Group"
+
+
 class Boost(NamedTuple):
     factor: float
     node: "Node"
@@ -70,13 +94,20 @@ class Group(NamedTuple):
     must_not: "list[Node]"
 
 
-Node: TypeAlias = Loose | Phrase | Symbols | Near | Fuzzy | Within | Boost | Group
+Node: TypeAlias = Loose | Phrase | Symbols | Near | Fuzzy | Within | InField | Range | Filtered | Boost | Group
+
+
+def is_about_fields(node: Node) -> bool:
+    if isinstance(node, Group):
+        return any(node) and all(is_about_fields(child) for children in node for child in children)
+    return isinstance(node, InField | Range)
 
 
 def all_words(node: Node) -> list[Word]:
+    """Less those that are looked for in fields."""
     if isinstance(node, Loose | Phrase):
         return node.words
-    if isinstance(node, Within | Boost):
+    if isinstance(node, Within | Boost | Filtered):
         return all_words(node.node)
     if isinstance(node, Near):
         return all_words(node.first) + all_words(node.second)

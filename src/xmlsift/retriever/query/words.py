@@ -96,17 +96,20 @@ def as_typed(words: list[Word], lead: str = "", trail: str = "") -> str:
     return " ".join(f"{lead}{text}{trail}".split())
 
 
+def unbroken_runs(characters: list[Word]) -> list[list[Word]]:
+    starts = [at for at, word in enumerate(characters) if not (word.joined and at)]
+    return [characters[start:stop] for start, stop in pairwise([*starts, len(characters)])]
+
+
 def character_grams(run: list[Word]) -> list[list[Word]]:
     """Where words are not parted, overlapping pairs of characters stand in for them."""
-    stretches: list[list[list[Word]]] = []  # of letters, each with its marks
-    for word in run:
-        if not (word.joined and stretches):
-            stretches.append([])
-        if not (stretches[-1] and category(word.written[0]) == "Mn"):
-            stretches[-1].append([])
-        stretches[-1][-1].append(word)
     grams = []
-    for letters in stretches:
+    for stretch in unbroken_runs(run):
+        letters: list[list[Word]] = []  # each with its marks
+        for word in stretch:
+            if not (letters and category(word.written[0]) == "Mn"):
+                letters.append([])
+            letters[-1].append(word)
         grams += [first + second for first, second in pairwise(letters)]
         # An ideograph has a meaning by itself.
         grams += [letter for letter in letters if len(letters) == 1 or "\u3400" <= letter[0].form <= "\u9fff"]

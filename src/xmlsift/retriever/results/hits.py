@@ -13,8 +13,10 @@ from xmlsift.documents.source import original_xml
 from xmlsift.errors import MissingExtraError
 from xmlsift.retriever.match.candidates import Kind
 from xmlsift.retriever.match.spans import Floats, Spans
+from xmlsift.retriever.matching import total_documents
 from xmlsift.retriever.models.scoring import Contribution, Model
 from xmlsift.retriever.request import Request
+from xmlsift.retriever.results.export import Exportable
 from xmlsift.retriever.results.locating import Extent, Highlights, Locator
 from xmlsift.retriever.results.snippets import hit_snippet
 from xmlsift.store.places import doc_of, place_of
@@ -42,9 +44,11 @@ FIELDS = (
     "highlights",
     "anchor",
     "xpath",
+    "meta",
 )
-ALL_FIELDS = (*FIELDS, "markdown")
 
+_ATTRIBUTES = frozenset((*FIELDS, "markdown", "xml"))
+_HITS_AT_ONCE = 4096
 _BYTES_KEPT = 4 << 20  # of readable text
 _STEP = re.compile(r"/([^/\[]+)")
 
@@ -137,6 +141,12 @@ class Hit:
         return self.snapshot.anchor(self._number, self.words.start)
 
     @property
+    def meta(self) -> dict[str, Any]:
+        """The fields of its document, and of the part that it is in."""
+        words = self.words
+        return self._hits.request.searchable.fields.of_words(self._number, words.start, words.stop)
+
+    @property
     def xml(self) -> str:
         """The original XML of the element at `path`."""
         document = self._hits.analysed(self._number).document
@@ -175,11 +185,24 @@ class Hit:
         return sorted((part for part in parts if part.score), key=lambda part: -part.score)
 
     def to_dict(self, fields: Sequence[str] = FIELDS) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in fields}
+        return dict(zip(fields, self.row(fields), strict=True))
+
+    def row(self, columns: Sequence[str]) -> list[Any]:
+        """Its attributes, its snippet's text, or fields in `meta`."""
+        meta = (
+            None
+            if _ATTRIBUTES.issuperset(columns)
+            else {**self.meta, "snippet": "snippet" in columns and self.snippet()[0]}
+        )
+        return [getattr(self, name) if meta is None or name in _ATTRIBUTES else meta.get(name) for name in columns]
 
 
-class Hits(Sequence[Hit]):
-    """The hits of one query, best first."""
+class Hits(Sequence[Hit], Exportable):
+    """The hits of one query, best first unless they are sorted."""
+
+    own_columns = (*FIELDS, "markdown", "xml", "snippet")
+    usual_columns = ("rank", "doc", "title", "*", "headings", "snippet", "path", "score")
+    skipped = 0
 
     def __init__(self, request: Request, model: Model, spans: Spans, scores: Floats) -> None:
         self.request, self.model, self.spans, self.scores = request, model, spans, scores
@@ -197,10 +220,12 @@ class Hits(Sequence[Hit]):
         rows = range(len(self))[at]
         if isinstance(rows, range):
             return [self[row] for row in rows]
-        return Hit(self, rows + 1, float(self.scores[rows]), self.spans[rows].tolist())
+        return Hit(self, self.skipped + rows + 1, float(self.scores[rows]), self.spans[rows].tolist())
 
     def __iter__(self) -> Iterator[Hit]:
-        return map(Hit, repeat(self), count(1), self.scores.tolist(), self.spans.tolist())
+        for start in range(0, len(self), _HITS_AT_ONCE):
+            scores, spans = (each[start : start + _HITS_AT_ONCE].tolist() for each in (self.scores, self.spans))
+            yield from map(Hit, repeat(self), count(self.skipped + start + 1), scores, spans)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and list(self) == list(other)
@@ -237,6 +262,11 @@ class Hits(Sequence[Hit]):
         return MarkedDocument(
             self.analysed(number), self.locator.highlights(number, whole), whole.landmarks(landmarks.LINES)
         )
+
+    @property
+    def total(self) -> int | None:
+        """How many documents have a hit, whatever k was. None if `max_chars` leaves that to every hit's text."""
+        return total_documents(self.request)
 
     @property
     def expansion(self) -> list[tuple[str, float]]:
@@ -279,12 +309,16 @@ class Hits(Sequence[Hit]):
         """A list for each field. Where documents must be read, each is read once."""
         rows: list[Any] = [None] * len(self)
         for hit in sorted(self, key=attrgetter("_number")):
-            rows[hit.rank - 1] = [getattr(hit, name) for name in fields]
+            rows[hit.rank - self.skipped - 1] = hit.row(fields)
         return [[row[at] for row in rows] for at in range(len(fields))]
+
+    def rows(self, columns: Sequence[str]) -> Iterator[Sequence[Any]]:
+        return (hit.row(columns) for hit in self)
 
     def to_pandas(self, fields: Sequence[str] = FIELDS) -> "pandas.DataFrame":
         try:
             import pandas
         except ImportError:
             raise MissingExtraError("to_pandas", "pandas") from None
-        return pandas.DataFrame(dict(zip(fields, self.columns(*fields), strict=True)))
+        names = self.checked(fields)
+        return pandas.DataFrame(dict(zip(names, self.columns(*names), strict=True)))

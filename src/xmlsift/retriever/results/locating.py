@@ -1,14 +1,16 @@
 """From a span of words to characters: a hit's offset, length and path, its readable text and its highlights."""
 
 from xmlsift.retriever.match.candidates import Kind
-from xmlsift.retriever.match.terms import Term
+from xmlsift.retriever.match.terms import Term, TermSymbols
 from xmlsift.retriever.request import Request
 from xmlsift.retriever.results.kernels.highlights import matches_in
+from xmlsift.store.kernels.stored_text import StoredText
 from xmlsift.store.markup import Element
 from xmlsift.store.places import doc_of, position_of
 from xmlsift.text import landmarks
-from xmlsift.text.excerpts import Excerpt, Stretch, element_excerpt, passage_stretch, without_furniture
+from xmlsift.text.excerpts import Excerpt, Readable, Stretch, element_excerpt, passage_stretch, without_furniture
 
+_EXTENTS_KEPT = 1 << 14
 Highlights = list[Stretch]
 # A hit's offset and length, then the element that is or holds it: a unit or, if the table lacks it, an Element.
 Extent = tuple[int, int, int, Element | None]
@@ -30,6 +32,7 @@ class Locator:
         if kind is Kind.TAGGED and (unit := units.find(doc, position_of(start), position_of(end), ref)) >= 0:
             return *units.extent(doc, unit), unit, None
         if (start, end, ref) not in self._read:
+            self._read = self._read if len(self._read) < _EXTENTS_KEPT else {}
             self._read[start, end, ref] = self._extent_from_markup(doc, position_of(start), position_of(end), ref)
         return self._read[start, end, ref]
 
@@ -68,17 +71,27 @@ class Locator:
 def _with_symbols(term: Term, words: list[Stretch], excerpt: Excerpt) -> list[Stretch]:
     """Postings hold only words. These are widened to the symbols that were asked for, or replaced by them."""
     assert term.symbols is not None
-    lead, trail, alone = term.symbols
-    text = excerpt.text
-    if alone:
-        matches = (
-            (start, each) for start, end in excerpt.stretches for each in alone.finditer(text.between(start, end))
-        )
-        return [(start + each.start(), start + each.end()) for start, each in matches]
-    return [
-        (
-            start - len(lead) * (text.between(start - len(lead), start) == lead),
-            end + len(trail) * (text.between(end, end + len(trail)) == trail),
-        )
-        for start, end in words
-    ]
+    text, alone = excerpt.text, term.symbols.alone
+    if not alone:
+        return [_widened(term.symbols, text, start, end) for start, end in words]
+    matches = ((start, each) for start, end in excerpt.stretches for each in alone.finditer(text.between(start, end)))
+    return [(start + each.start(), start + each.end()) for start, each in matches]
+
+
+def with_symbols(term: Term, text: StoredText, position: int, start: int, end: int) -> Stretch:
+    """The same for one match, from its words. Symbols that stand alone are in the gap before or after those."""
+    assert term.symbols is not None
+    if not term.symbols.alone:
+        return _widened(term.symbols, text, start, end)
+    before = text.stretch_of_words(position - 1, position)[1] if position else 0
+    after = text.stretch_of_words(position + 1, position + 2)[0] if position + 1 < text.words else text.length
+    found = ((low, term.symbols.alone.search(text.between(low, high))) for low, high in ((before, start), (end, after)))
+    return next(((low + each.start(), low + each.end()) for low, each in found if each), (start, end))
+
+
+def _widened(symbols: TermSymbols, text: Readable, start: int, end: int) -> Stretch:
+    lead, trail, _ = symbols
+    return (
+        start - len(lead) * (text.between(start - len(lead), start) == lead),
+        end + len(trail) * (text.between(end, end + len(trail)) == trail),
+    )

@@ -1,34 +1,20 @@
+# ruff: noqa: F821 (structs and C types come from pieces.pxd)
 """Reads one piece of the markup (see events.pxd): its elements, where their text is shown, and its XML."""
 
 import cython as cy
 import numpy as np
 from cython.cimports.constants import layout, roles
-from cython.cimports.libc.stdint import int64_t, uint8_t, uint32_t, uint64_t
+from cython.cimports.libc.stdint import uint32_t, uint64_t
+from cython.cimports.libc.stdlib import qsort
 from cython.cimports.libc.string import memset, strlen
-from cython.cimports.xmlsift.kernels.buffers import Buffer
 from cython.cimports.xmlsift.kernels.utf8 import put_character
 from cython.cimports.xmlsift.store.kernels import events
 from cython.cimports.xmlsift.store.kernels.bits import take_varint
-from cython.cimports.xmlsift.store.kernels.events import Guess, guess_ordinal, type_after
+from cython.cimports.xmlsift.store.kernels.events import guess_ordinal, type_after
+from cython.cimports.xmlsift.store.kernels.places import place_of
 
 Bytes = cy.typedef(cy.pointer[cy.const[uint8_t]])
-# `literal` is the number of the one with its attributes, or -1.
-Node = cy.struct(
-    doc=cy.int,
-    tag=cy.int,
-    parent=cy.int,
-    depth=cy.int,
-    ordinal=cy.int,
-    start=cy.int,
-    end=cy.int,
-    shown_start=cy.int,
-    shown_end=cy.int,
-    first=cy.int,
-    stop=cy.int,
-    literal=cy.int,
-    is_reopened=cy.int,
-)
-Event = cy.struct(code=cy.int, node=cy.int, offset=cy.int, place=cy.int, length=cy.int)
+ListedCopy = cy.struct(key=int64_t, event=cy.int)
 
 
 def node_fields() -> list[str]:
@@ -44,19 +30,16 @@ def unzigzag(number: uint64_t) -> int64_t:
     return -cy.cast(int64_t, number >> 1) - 1 if number & 1 else cy.cast(int64_t, number >> 1)
 
 
+@cy.cfunc
+@cy.nogil
+@cy.exceptval(check=False)
+def by_key(one: cy.p_const_void, other: cy.p_const_void) -> cy.int:
+    return -1 if cy.cast(cy.pointer[ListedCopy], one).key < cy.cast(cy.pointer[ListedCopy], other).key else 1
+
+
 @cy.final
 @cy.cclass
 class Piece:
-    """A *node* is a row for an element. `start` and `end` are offsets, and all numbers are within the document."""
-
-    node_rows = cy.declare(Buffer, visibility="readonly")
-    event_rows: Buffer
-    nodes: cy.pointer[Node]
-    node_count: cy.int
-    events: cy.pointer[Event]
-    event_count: cy.int
-    tags: cy.const[int64_t][:, ::1]
-
     def __init__(self, data: bytes, first_doc: cy.int, tags: np.ndarray) -> None:
         """`data` has the size of each stream, and then the streams."""
         streams = cy.declare(Bytes[5])
@@ -70,9 +53,7 @@ class Piece:
         self.decode(streams, first_doc - 1)
         self.node_rows.size = self.node_count * cy.sizeof(Node)
 
-    @cy.cfunc
-    @cy.exceptval(check=False)
-    def decode(self, streams: cy.pointer[Bytes], doc: cy.int) -> cy.void:
+    def decode(self, streams, doc):
         guesses = cy.declare(Guess[256])
         memset(guesses, 0, cy.sizeof(guesses))
         current: cy.int = -1
@@ -115,12 +96,7 @@ class Piece:
                 offset += 0 if self.has(current, roles.SUPPLIED) else length
             last_type = type_after(code)
 
-    @cy.cfunc
-    @cy.inline
-    @cy.exceptval(check=False)
-    def open(
-        self, code: cy.int, parent: cy.int, doc: cy.int, streams: cy.pointer[Bytes], guesses: cy.pointer[Guess]
-    ) -> cy.int:
+    def open(self, code, parent, doc, streams, guesses):
         node: cy.pointer[Node] = self.nodes + self.node_count
         node.doc, node.parent, node.literal, node.is_reopened = doc, parent, -1, code & events.BARE != 0
         node.tag, node.depth = take_varint(streams + events.TAGS), self.nodes[parent].depth + 1 if parent >= 0 else 0
@@ -134,37 +110,81 @@ class Piece:
         self.node_count += 1
         return self.node_count - 1
 
-    @cy.cfunc
-    @cy.inline
-    @cy.exceptval(check=False)
-    def has(self, node: cy.int, trait: cy.int) -> cy.bint:
+    def has(self, node, trait):
         return self.tags[self.nodes[node].tag, layout.TAG_TRAITS] & trait != 0
 
-    @cy.cfunc
-    @cy.inline
-    @cy.exceptval(check=False)
-    def is_minor(self, node: cy.int) -> cy.bint:
+    def is_minor(self, node):
         return self.tags[self.nodes[node].tag, layout.TAG_ZONE] == roles.MINOR_ZONE
+
+    def list_copies(self):
+        """By document and end. That is their own order, unless notes were moved."""
+        rows: Buffer = Buffer()
+        copies = cy.cast(cy.pointer[ListedCopy], rows.reserve(self.event_count * cy.sizeof(ListedCopy)))
+        count: cy.int = 0
+        is_sorted: cy.bint = True
+        for number in range(self.event_count):
+            event: cy.pointer[Event] = self.events + number
+            if event.length:
+                copies[count] = ListedCopy(place_of(self.nodes[event.node].doc, event.place + event.length), number)
+                is_sorted &= not count or copies[count - 1].key < copies[count].key
+                count += 1
+        if not is_sorted:
+            qsort(copies, count, cy.sizeof(ListedCopy), by_key)
+        rows.size, self.copy_rows = count * cy.sizeof(ListedCopy), rows
+        return 0
+
+    def find_source(self, doc, start, end, out):
+        """Of the text between two places. Returns whether the piece has any of it."""
+        if self.copy_rows is None:
+            self.list_copies()
+        copies = cy.cast(cy.pointer[ListedCopy], self.copy_rows.data)
+        count: cy.int = self.copy_rows.size // cy.sizeof(ListedCopy)
+        at: cy.int = 0
+        span: cy.int = count + 1
+        while span > 1:
+            half: cy.int = span >> 1
+            at += half if copies[at + half - 1].key <= place_of(doc, start) else 0
+            span -= half
+        out.node, out.high = -1, 0
+        while at < count:
+            event: cy.pointer[Event] = self.events + copies[at].event
+            if self.nodes[event.node].doc != doc or event.place >= end:
+                break
+            advances: cy.bint = not self.has(event.node, roles.SUPPLIED)
+            if out.node < 0:
+                out.node, out.first_place = event.node, max(start, event.place)
+                out.low = event.offset + advances * (out.first_place - event.place)
+            out.last_place = min(end, event.place + event.length)
+            out.high = max(out.high, event.offset + advances * (out.last_place - event.place))
+            at += 1
+        return out.node >= 0
 
     def sources(self, doc: cy.int, start: cy.int, end: cy.int) -> tuple[int, int, int, int] | None:
         """For the text between two places: its least offset and the node there, its end offset, and its last place."""
-        low: cy.int = 0
-        node: cy.int = -1
-        high: cy.int = 0
-        last: cy.int = 0
-        event: cy.pointer[Event]
-        for event in self.events[: self.event_count]:
-            if event.place < end and event.place + event.length > start and event.length:
-                if self.nodes[event.node].doc != doc:
-                    continue
-                advances: cy.bint = not self.has(event.node, roles.SUPPLIED)
-                if node < 0:
-                    low, node = event.offset + advances * max(start - event.place, 0), event.node
-                high = event.offset + advances * min(event.length, end - event.place)
-                last = max(last, min(end, event.place + event.length))
-        return (low, node, high, last) if node >= 0 else None
+        found = cy.declare(Source)
+        if not self.find_source(doc, start, end, cy.address(found)):
+            return None
+        return found.low, found.node, found.high, found.last_place
 
-    def around(self, node: cy.int, offset: cy.int, place: cy.int) -> int:
+    def locate_all(self, stretches: cy.const[int64_t][:, :], names: list, found: list) -> None:
+        """Goes on with rows of a document and two places, for as long as it has all of their text.
+
+        For each, it appends an offset, a length and the path of the smallest element around.
+        """
+        source = cy.declare(Source)
+        last_node: cy.int = -1
+        for row in range(len(found), stretches.shape[0]):
+            start, end = stretches[row, 1], stretches[row, 2]
+            if not self.find_source(stretches[row, 0], start, end, cy.address(source)):
+                return
+            if source.first_place > start or source.last_place < end or source.low >= source.high:
+                return
+            node: cy.int = self.around(source.node, source.high, end)
+            if node != last_node:
+                last_node, path = node, self.path(node, names)
+            found.append((source.low, source.high - source.low, path))
+
+    def around(self, node: cy.int, offset: cy.int, place: cy.int) -> cy.int:
         """The node, or its nearest ancestor, that is of the source and reaches to this offset and this place."""
         while self.nodes[node].parent >= 0:
             own: cy.pointer[Node] = self.nodes + node
@@ -222,9 +242,7 @@ class Piece:
             literal += size + 1
             last_type = type_after(event.code)
 
-    @cy.cfunc
-    @cy.exceptval(-1, check=False)
-    def write_event(self, event: cy.pointer[Event], text: str, names: list, xml: Buffer) -> cy.int:
+    def write_event(self, event, text, names, xml):
         kind: cy.int = event.code & events.TYPE
         if kind == events.COPY:
             if event.place + event.length > len(text):

@@ -23,8 +23,13 @@ class Strings:
     def __getitem__(self, row: int64_t) -> str:
         return self.text(value_at(self.starts, row, 0), value_at(self.starts, row + 1, 0) - 1)
 
+    def between(self, first: int64_t, stop: int64_t) -> list[str]:
+        if first == stop:
+            return []
+        return self.text(value_at(self.starts, first, 0), value_at(self.starts, stop, 0) - 1).split("\0")
+
     def all(self) -> list[str]:
-        return self.text(0, self.data.size - 1).split("\0") if self.data.size else []
+        return self.between(0, self.starts.count - 1)
 
     @cy.cfunc
     def text(self, start: int64_t, end: int64_t) -> str:

@@ -50,11 +50,14 @@ def takes_caret(text, element):
 
 
 def is_isotope(text, element, end):
-    """A number before the one or two letters of a chemical element."""
+    """A number before the symbol of a chemical element. One digit marks a note, unless that is among the lightest."""
     at: cy.int = element.end
     while at < min(end, element.end + 3) and is_alpha(text[at]):
         at += 1
-    return is_digit(text[element.start]) and 0 < at - element.end < 3
+    if not (is_digit(text[element.start]) and 0 < at - element.end < 3):
+        return False
+    initial: cy.Py_UCS4 = text[element.end]
+    return initial in "HLB" if element.end - element.start == 1 else initial.isupper()
 
 
 def is_compound(text, element):

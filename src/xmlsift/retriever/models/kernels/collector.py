@@ -82,6 +82,9 @@ class Collector:
         self.memory, self.waiting = Buffer.__new__(Buffer), Buffer.__new__(Buffer)
         self.taken, self.threshold = Taken.__new__(Taken), -INFINITY
 
+    def is_full(self) -> bool:
+        return self.count == self.k
+
     def offer(self, score, start, end, ref):
         if not 0 <= doc_of(start) < self.ranks.shape[0]:
             raise IndexError("the collection has no such document")

@@ -1,0 +1,89 @@
+"""All that a query matches, with no ranking. Totals, counts and concordances are made of this."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from xmlsift.retriever.match.candidates import Kind
+from xmlsift.retriever.match.conditions import Clause, Condition
+from xmlsift.retriever.match.filters import Unit
+from xmlsift.retriever.match.kernels.matchers import Articles, possible_docs, satisfied
+from xmlsift.retriever.match.searchable import Searchable
+from xmlsift.retriever.match.spans import Spans, docs_of, is_covered
+from xmlsift.retriever.match.terms import TermStyle
+from xmlsift.retriever.options import SearchOptions
+from xmlsift.retriever.request import Request
+from xmlsift.store.segment import Ints
+
+_STYLE = TermStyle(is_for_counting=True)
+
+
+class Occurrences(NamedTuple):
+    """In order: the places of their first and last words, and their rows among the query's terms."""
+
+    firsts: Ints
+    lasts: Ints
+    terms: Ints
+
+
+def matching_request(text: str, options: SearchOptions, searchable: Searchable) -> Request:
+    return Request(text, options, searchable, _STYLE, Unit.ARTICLE)
+
+
+def are_terms_apart(request: Request) -> bool:
+    """Whether no occurrence can be that of two of them, as with `love` and `lov*`."""
+    terms = request.query.terms
+    return len(terms) < 2 or len({term.key for term in terms if term.key}) == len(terms)
+
+
+def _any_term(request: Request) -> Clause:
+    return Clause([term.postings for term in request.query.terms], [], [])
+
+
+def articles(request: Request) -> Articles:
+    """The documents that match as a whole."""
+    candidates = request.candidates
+    needed: list[Condition] = [_any_term(request)] if request.query.condition is None else []
+    needed += [*candidates.conditions, candidates.region] if candidates.region else candidates.conditions
+    return Articles(
+        request.searchable.snapshot.collection, Clause([], needed, []) if needed else request.query.condition
+    )
+
+
+def hit_batches(request: Request) -> Iterator[Spans]:
+    """Every hit, whether it overlaps another or not, in order, some documents at a time."""
+    candidates, snapshot, any_term = request.candidates, request.searchable.snapshot, _any_term(request)
+    is_possible = snapshot.catalog.ranks >= 0
+    if candidates.allowed is not None:
+        is_possible &= candidates.allowed
+    if not candidates.unmatched_spans:
+        is_possible &= possible_docs(any_term, len(is_possible))
+    docs = np.flatnonzero(is_possible)
+    while len(docs):
+        batch = candidates.batch_of(docs)
+        spans, docs = candidates.within(batch), docs[len(batch) :]
+        spans = spans if candidates.unmatched_spans else spans[satisfied(any_term, spans)]
+        yield spans[spans[:, 0].argsort(kind="stable")]
+
+
+def occurrences_in(request: Request, hits: Spans) -> Occurrences:
+    docs, parts = docs_of(hits), [np.empty((3, 0), np.int64)]
+    for row, term in enumerate(request.query.terms):
+        parts.append(term.postings.runs(docs))
+        parts[-1][2] = row
+    found = np.concatenate(parts, axis=1)
+    found = found[:, np.lexsort((found[1], found[0]))] if len(parts) > 2 else found
+    if not are_terms_apart(request):
+        found = found[:, np.diff(found[:2], prepend=-1).any(axis=0)]
+    return Occurrences(*found[:, is_covered(found[0], found[1], hits)])
+
+
+def total_documents(request: Request) -> int | None:
+    """How many have a hit. None if only the text of every hit could tell."""
+    candidates = request.candidates
+    if request.options.filters.max_chars and candidates.kind in (Kind.TAGGED, Kind.PASSAGE):
+        return None
+    if candidates.covers_text or (candidates.unit is Unit.ARTICLE and not request.options.filters.max_chars):
+        return int(articles(request).count)
+    return sum(len(docs_of(hits)) for hits in hit_batches(request))

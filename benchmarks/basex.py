@@ -31,7 +31,7 @@ class Database:
         home.mkdir()
         self._environment = os.environ | {"HOME": str(home), "JAVA_ARGS": f"-Xmx3g -Dorg.basex.path={home}"}
         options = ("FTINDEX true", "STEMMING true", "INTPARSE true", "CREATEFILTER *ml", "SKIPCORRUPT true")
-        self._run("-c", ";".join([*(f"SET {option}" for option in options), f"CREATE DB set {folder}"]))
+        self._run("-c", "\n".join([*(f"SET {option}" for option in options), f"CREATE DB set {folder}"]))
 
     def _run(self, *arguments):
         done = subprocess.run(["basex", *arguments], env=self._environment, check=True, capture_output=True, text=True)

@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 KERNELS = $(shell find src -path '*/kernels/*' -name '*.p*[yd]' -o -name roles.py -o -name limits.py -o -name '*marks.py' -o -name layout.py)
+DECLARED = $(shell find src -name '*.pxd' ! -path '*/kernels/*')
 PIP = $(BIN)/python -m pip install --quiet
 
 .PHONY: demo test test-oldest lint fuzz benchmark dist clean
@@ -56,7 +57,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 	$(PIP) --upgrade "pip>=25.1"
 
-$(VENV)/.installed: pyproject.toml setup.py $(KERNELS) | $(BIN)/python
+$(VENV)/.installed: pyproject.toml setup.py $(KERNELS) $(DECLARED) $(DECLARED:.pxd=.py) | $(BIN)/python
 	@echo "Installing xmlsift into $(VENV) and compiling its kernels, which takes a minute or two"
 	$(PIP) --editable .
 	$(BIN)/python -m compileall -q src

@@ -1,4 +1,4 @@
-"""Compiles every module in a `kernels` folder. All other settings are in pyproject.toml."""
+"""Compiles the modules in `kernels` folders and those with a .pxd file. All other settings are in pyproject.toml."""
 
 import os
 import sysconfig
@@ -33,25 +33,35 @@ def share_constants(*modules: str) -> None:
             file.write_text(text)
 
 
-share_constants("documents/roles.py", "documents/limits.py", "text/marks.py", "text/landmarks.py", "store/layout.py")
-kernels = [
-    Extension(".".join(path.relative_to(SOURCE).with_suffix("").parts), [str(path)], extra_compile_args=FLAGS)
-    for path in sorted(SOURCE.glob("**/kernels/[!_]*.py"))
-]
-setup(
-    ext_modules=cythonize(
-        kernels,
+def compiled(paths: list[Path], flags: list[str], **directives: bool) -> list[Extension]:
+    extensions = [
+        Extension(".".join(path.relative_to(SOURCE).with_suffix("").parts), [str(path)], extra_compile_args=flags)
+        for path in sorted(paths)
+    ]
+    return cythonize(
+        extensions,
         build_dir="build",
         include_path=[str(SOURCE), str(GENERATED)],
-        compiler_directives={
-            "language_level": 3,
-            "infer_types": True,
-            "boundscheck": False,
-            "wraparound": False,
-            "cdivision": True,
-            "initializedcheck": False,
-            "auto_pickle": False,
-        },
-    ),
+        compiler_directives={"language_level": 3, "auto_pickle": False, **directives},
+    )
+
+
+share_constants("documents/roles.py", "documents/limits.py", "text/marks.py", "text/landmarks.py", "store/layout.py")
+kernels = list(SOURCE.glob("**/kernels/[!_]*.py"))
+# These keep Python's meaning and mypy's annotations. Their .pxd files only make attributes and calls quick.
+declared = [path.with_suffix(".py") for path in SOURCE.rglob("*.pxd") if path.parent.name != "kernels"]
+setup(
+    ext_modules=[
+        *compiled(
+            kernels,
+            FLAGS,
+            infer_types=True,
+            boundscheck=False,
+            wraparound=False,
+            cdivision=True,
+            initializedcheck=False,
+        ),
+        *compiled(declared, [flag.replace("-O3", "-O1") for flag in FLAGS], annotation_typing=False),
+    ],
     options={"build_ext": {"parallel": CORES}},
 )

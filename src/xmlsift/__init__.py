@@ -7,7 +7,7 @@ __version__ = "0.1.0"
 
 # Each name is imported on first use, so that a program pays only for what it calls.
 _MODULES = {
-    "errors": "DamagedIndexError UsageError XmlsiftError",
+    "errors": "DamagedIndexError StoppedError UsageError XmlsiftError",
     "eval.scoring": "evaluate",
     "graph.classification": "Classifier evaluate_classifier train_classifier",
     "graph.clustering": "cluster",
@@ -16,15 +16,18 @@ _MODULES = {
     "graph.keywords.supervised": "KeywordModel train_keywords",
     "index": "Index",
     "indexer.update": "BuildReport build remove",
+    "kernels.deadlines": "TimeLimit",
     "retriever.counting": "Count",
     "retriever.results.concordance": "Concordance Line",
-    "retriever.results.hits": "Hit Hits",
+    "retriever.results.hit": "Hit",
+    "retriever.results.hits": "Hits",
     "topics.batch": "run_topics",
     "topics.run_writer": "write_run",
 }
 
 if TYPE_CHECKING:
     from xmlsift.errors import DamagedIndexError as DamagedIndexError
+    from xmlsift.errors import StoppedError as StoppedError
     from xmlsift.errors import UsageError as UsageError
     from xmlsift.errors import XmlsiftError as XmlsiftError
     from xmlsift.eval.scoring import evaluate as evaluate
@@ -40,10 +43,11 @@ if TYPE_CHECKING:
     from xmlsift.indexer.update import BuildReport as BuildReport
     from xmlsift.indexer.update import build as build
     from xmlsift.indexer.update import remove as remove
+    from xmlsift.kernels.deadlines import TimeLimit as TimeLimit
     from xmlsift.retriever.counting import Count as Count
     from xmlsift.retriever.results.concordance import Concordance as Concordance
     from xmlsift.retriever.results.concordance import Line as Line
-    from xmlsift.retriever.results.hits import Hit as Hit
+    from xmlsift.retriever.results.hit import Hit as Hit
     from xmlsift.retriever.results.hits import Hits as Hits
     from xmlsift.topics.batch import run_topics as run_topics
     from xmlsift.topics.run_writer import write_run as write_run

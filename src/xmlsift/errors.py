@@ -25,6 +25,10 @@ class DamagedIndexError(XmlsiftError):
         return f"the index is damaged: {self.args[0]}. Run `search check`, or delete the index and build it again"
 
 
+class StoppedError(XmlsiftError):
+    """A query ran past its TimeLimit, or that was cancelled."""
+
+
 class MissingExtraError(XmlsiftError):
     """A feature needs an optional dependency."""
 

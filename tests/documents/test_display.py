@@ -5,7 +5,7 @@ import random
 import pytest
 from documents.reading import FILLER, index_files, index_of
 
-from xmlsift.retriever.results.snippets import snippet
+from xmlsift.retriever.results.kernels.snippets import snippet
 
 
 def paragraph_hit(tmp_path, document):
@@ -88,6 +88,6 @@ def test_a_snippet_shows_a_match_and_marks_only_matches(seed):
     for _ in range(200):
         text = "".join(rng.choices(["X", "a", "東京", " b", ". c", "\nd"], [1, 9, 9, 9, 1, 1], k=rng.randint(1, 300)))
         highlights = [(at, at + 1) for at, character in enumerate(text) if character == "X"]
-        shown, inside = snippet(text, highlights, rng.randint(10, 200))
+        shown, inside = snippet(text, highlights, rng.choice(highlights or [(0, 0)])[0], rng.randint(10, 200))
         assert inside == [(at, at + 1) for at, character in enumerate(shown) if character == "X"]
         assert bool(inside) == bool(highlights)

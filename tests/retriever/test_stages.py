@@ -31,9 +31,9 @@ def test_results_stay_unless_they_overlap_a_better_one_that_stayed(seed):
     assert staying(*np.array(results).T, per_doc).tolist() == slow_staying(results, per_doc)
 
 
-def test_the_collector_keeps_the_order_of_scores_of_any_sign():
+def test_the_collector_keeps_the_order_of_scores_of_any_sign(sample_index):
     scores = np.array([-3.0, 2.0, -0.5, 0.0, -7.0])
-    collector = Collector(np.arange(5, dtype=np.intc), 4)
+    collector = Collector(sample_index.snapshot.collection, 4)
     collector.offer_spans(np.array([[place_of(doc), place_of(doc, 1), 0] for doc in range(5)]), scores)
     assert collector.ranked()[1].tolist() == [2, 0, -0.5, -3]
 

@@ -12,7 +12,7 @@ from web.sites import build, client_of
 
 import xmlsift
 from xmlsift.retriever.options import OPTIONS
-from xmlsift.retriever.results.hits import FIELDS
+from xmlsift.retriever.results.hit import FIELDS
 from xmlsift.web import live, schemas
 
 

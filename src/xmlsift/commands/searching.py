@@ -25,7 +25,7 @@ from xmlsift.errors import EmptiedError, UsageError
 from xmlsift.index import DEFAULT_K, Index
 from xmlsift.paths import cache_folder
 from xmlsift.retriever.results import citing
-from xmlsift.retriever.results.hits import FIELDS, Hit
+from xmlsift.retriever.results.hit import FIELDS, Hit
 
 _INDENT = "    "
 

@@ -17,6 +17,7 @@ def serve(
     allow_host: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Answer to this host name too. Repeat it for more.")
     ] = None,
+    time_limit: Annotated[float, typer.Option(metavar="SECONDS", min=0.001, help="That a query may take.")] = 30,
 ) -> None:
     """Serve a search page and a JSON API, until Ctrl-C.
 
@@ -24,7 +25,7 @@ def serve(
     """
     from xmlsift.web.server import Server
 
-    server = Server(Index.open(index), host, port, allow_host or [])
+    server = Server(Index.open(index), host, port, allow_host or [], time_limit)
     if not ip_address(server.address).is_loopback:
         warn("warning: there is no login, so anyone who can reach this address can read every document")
     warn(f"Serving {index} at {server.url}")

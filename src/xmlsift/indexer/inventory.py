@@ -1,7 +1,8 @@
 """What an index holds while it is being changed: its files, its segments, and which documents are alive."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
-from itertools import compress, count
+from itertools import accumulate, compress, count
 from operator import attrgetter
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from xmlsift.indexer.segments import Written
 from xmlsift.paths import folder_prefix
 from xmlsift.store.catalog import DELETED, STALE, FileRow, FileTable, write_catalog
 from xmlsift.store.files import FileRef
+from xmlsift.store.kernels.name_order import NameOrder
 from xmlsift.store.segment import Segment
 from xmlsift.store.snapshot import Snapshot
 
@@ -24,15 +26,17 @@ class Part:
     segment: Segment
     doc_files: NDArray[np.int32]  # each document's row in the list of files, or DELETED
     derived: FileRef | None = None
+    old_base: int | None = None  # the number of its first document before this change
 
     @property
     def words(self) -> int:
         """In documents that are alive."""
-        return int(np.diff(self.segment.word_starts)[self.doc_files != DELETED].sum())
+        starts, deleted = self.segment.word_starts, np.flatnonzero(self.doc_files == DELETED)
+        return int(starts[-1]) - int((starts[deleted + 1] - starts[deleted]).sum())
 
     @property
     def documents(self) -> int:
-        return int((self.doc_files != DELETED).sum())
+        return int(np.count_nonzero(self.doc_files != DELETED))
 
     def discard(self, chosen: NDArray[np.bool_]) -> None:
         self.doc_files[chosen] = DELETED
@@ -49,13 +53,14 @@ class Inventory:
         self.files = FileTable(*([] for _ in FileRow._fields))  # only appended to, so that rows keep their meaning
         self.changed_words = 0
         self.is_changed = False
+        self._catalog = snapshot.catalog if snapshot else None
         if snapshot:
             self.files = snapshot.catalog.files()
             for segment, base, derived in zip(
                 snapshot.segments, snapshot.bases, snapshot.manifest.derived, strict=True
             ):
                 self.parts.append(
-                    Part(segment, snapshot.catalog.doc_files[base : base + segment.count].copy(), derived)
+                    Part(segment, snapshot.catalog.doc_files[base : base + segment.count].copy(), derived, base)
                 )
         self.rows = dict(zip(self.files.paths, count()))
 
@@ -133,6 +138,8 @@ class Inventory:
         return dropped
 
     def drop_documents(self, part: Part, chosen: NDArray[np.bool_]) -> int:
+        if not chosen.any():
+            return 0
         self.changed_words += int(np.diff(part.segment.word_starts)[chosen].sum())
         part.discard(chosen)
         self.is_changed = True
@@ -171,32 +178,56 @@ class Inventory:
         new_rows = np.where(is_kept, np.cumsum(is_kept, dtype=np.int32) - 1, DELETED)
         doc_files = np.concatenate([np.empty(0, np.int32), *(part.doc_files for part in self.parts)])
         files = FileTable(*(list(compress(column, is_kept.data)) for column in self.files))  # type: ignore[arg-type]
-        order, renamed = self._ids(doc_files)
+        order, renamed = self._ids()
         catalog = write_catalog(self.folder, files, new_rows[doc_files], order, renamed, self.words)
         return catalog, set(renamed.values())
 
-    def _ids(self, doc_files: NDArray[np.int32]) -> tuple[NDArray[np.int32], dict[int, str]]:
+    def _bases(self) -> list[int]:
+        return list(accumulate((part.segment.count for part in self.parts), initial=0))
+
+    def by_name(self) -> tuple[NameOrder, NDArray[np.int32], set[int]]:
+        """The live documents in order of name, and those that share one. Only those that are new are sorted."""
+        names = NameOrder([part.segment.names for part in self.parts], {})
+        numbers = np.full(len(self._catalog.ranks) if self._catalog else 0, DELETED, np.int32)
+        waiting = []
+        for part, base in zip(self.parts, self._bases(), strict=False):
+            if part.old_base is None:
+                waiting.append(base + np.flatnonzero(part.doc_files != DELETED))
+            else:
+                own = numbers[part.old_base :][: part.segment.count]
+                np.copyto(own, np.arange(base, base + len(own), dtype=np.int32), where=part.doc_files != DELETED)
+        order, sharing = numbers, set()
+        if self._catalog:
+            renamed = numbers[self._catalog.renamed]
+            waiting.append(renamed[renamed != DELETED].astype(np.int64))
+            numbers[self._catalog.renamed] = DELETED
+            order = numbers[self._catalog.order]
+            order = order[order != DELETED]
+        for docs in filter(len, waiting):
+            order, twins = names.inserted(order, docs)
+            sharing |= twins
+        return names, order, sharing
+
+    def part_of(self, docs: list[int]) -> list[tuple[Part, int]]:
+        """For each, its part and its number there."""
+        bases = self._bases()
+        return [(self.parts[at := bisect_right(bases, doc) - 1], doc - bases[at]) for doc in docs]
+
+    def _ids(self) -> tuple[NDArray[np.int32], dict[int, str]]:
         """The live documents in order of id, and the ids of those whose names clash."""
-        bases = np.cumsum([0, *(part.segment.count for part in self.parts)])
-        ids = np.empty(len(doc_files), np.dtypes.StringDType())
-        for part, base in zip(self.parts, bases.tolist(), strict=False):
-            ids[base : base + part.segment.count] = part.segment.names.all()
-        ids[doc_files == DELETED] = ""
-        deleted = int((doc_files == DELETED).sum())
+        _, order, clashing = self.by_name()
         renamed: dict[int, str] = {}
-        while True:
-            order = np.argsort(ids, kind="stable")[deleted:].astype(np.int32)
-            # A block at a time, so that millions of ids are never held twice.
-            blocks = (order[start : start + 65537] for start in range(0, len(order), 65536))
-            twins = [(block, np.flatnonzero(ids[block[1:]] == ids[block[:-1]])) for block in blocks]
-            clashing = {doc for block, at in twins for doc in block[np.union1d(at, at + 1)].tolist()}
-            if not clashing:
-                return order, renamed
+        while clashing:
             docs = sorted(clashing.union(renamed))
-            parts = (bases.searchsorted(docs, "right") - 1).tolist()
-            origins = [self.parts[at].segment.origin(doc - bases[at]) for at, doc in zip(parts, docs, strict=True)]
-            rows = doc_files[docs].tolist()
-            ids[docs] = new = assign_ids(
+            places = self.part_of(docs)
+            origins, rows = (
+                [part.segment.origin(at) for part, at in places],
+                [part.doc_files[at] for part, at in places],
+            )
+            new = assign_ids(
                 origins, [self.files.relatives[row] for row in rows], [self.files.paths[row] for row in rows]
             )
             renamed = dict(zip(docs, new, strict=True))
+            ids = NameOrder([part.segment.names for part in self.parts], renamed)
+            order, clashing = ids.inserted(order[~np.isin(order, docs)], np.array(docs, np.int64))
+        return order, renamed

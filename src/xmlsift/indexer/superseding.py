@@ -2,8 +2,10 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import compress
+from functools import cache
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -14,7 +16,7 @@ from xmlsift.documents.sources.filenames import Kind, parse_name
 from xmlsift.documents.sources.listing import ReadReport
 from xmlsift.documents.sources.pieces import UNKNOWN_ORIGINAL
 from xmlsift.indexer.file_states import NeedStates
-from xmlsift.indexer.inventory import Inventory
+from xmlsift.indexer.inventory import Inventory, Part
 from xmlsift.indexer.journal import Batch
 from xmlsift.store.catalog import DELETED
 
@@ -73,7 +75,7 @@ class Superseder:
         pages = {
             row: (part.segment, doc)
             for part in self._inventory.parts
-            for doc, row in enumerate(part.doc_files.tolist())
+            for row, doc in zip(*(each.tolist() for each in np.unique(part.doc_files, return_index=True)), strict=True)
             if row != DELETED
         }
         claimants = [row for row in compress(range(len(files.paths)), files.originals) if row in pages]
@@ -109,27 +111,32 @@ class Superseder:
     def _drop_old_versions(self, profiles: list[str]) -> None:
         """Of the records with one id, and its deletions, the last in the order of the files' names stands."""
         files, inventory = self._files, self._inventory
-        chosen = [(part, part.segment.records_in(profiles) & (part.doc_files != DELETED)) for part in inventory.parts]
-        if not (chosen := [(part, records) for part, records in chosen if records.any()]):
+        is_record = {part: part.segment.records_in(profiles) for part in inventory.parts}
+        if not any(records.any() for records in is_record.values()):
             return
-        deletions = [(name, row) for row in inventory.rows.values() for name in files.deletions[row].split()]
-        strings = np.dtypes.StringDType()
-        names = [np.array(part.segment.names.all(), strings)[records] for part, records in chosen]
-        ids = np.concatenate([*names, np.array([name for name, _ in deletions], strings)])
-        deleting = np.array([row for _, row in deletions], np.int32)
-        rows = np.concatenate([*(part.doc_files[records] for part, records in chosen), deleting])
-        by_name = sorted(range(len(files.paths)), key=lambda row: _in_counting_order(files.paths[row]))
-        order = np.argsort(np.argsort(by_name)[rows], kind="stable")
-        order = order[np.argsort(ids[order], kind="stable")]
-        followed = np.flatnonzero((ids[order[:-1]] == ids[order[1:]]) & (order[:-1] < len(ids) - len(deletions)))
-        is_old, start = np.zeros(len(ids), bool), 0
-        is_old[order[followed]] = True
-        for part, records in chosen if len(followed) else ():
-            stop = start + int(records.sum())
-            records[records] = is_old[start:stop]
-            start = stop
-            inventory.drop_documents(part, records)
-        for loser, winner in set(zip(rows[order[followed]].tolist(), rows[order[followed + 1]].tolist(), strict=True)):
+        names, order, sharing = inventory.by_name()
+        deleting: dict[str, list[int]] = {part.segment.names[doc]: [] for part, doc in inventory.part_of(list(sharing))}
+        for row in (row for row in inventory.rows.values() if files.deletions[row]):
+            for name in files.deletions[row].split():
+                deleting.setdefault(name, []).append(row)
+        file_order, old, losses = cache(lambda row: _in_counting_order(files.paths[row])), defaultdict(list), set()
+        for name, deletions in deleting.items():
+            records = [
+                (part, doc)
+                for part, doc in inventory.part_of(sorted(names.having(order, name)))
+                if is_record[part][doc]
+            ]
+            versions: list[tuple[int, tuple[Part, int] | None]] = [
+                (int(part.doc_files[doc]), (part, doc)) for part, doc in records
+            ]
+            versions += [(row, None) for row in deletions]
+            for (loser, record), (winner, _) in pairwise(sorted(versions, key=lambda version: file_order(version[0]))):
+                if record:
+                    old[record[0]].append(record[1])
+                    losses.add((loser, winner))
+        for part, docs in old.items():
+            inventory.drop_documents(part, np.isin(np.arange(part.segment.count), docs))
+        for loser, winner in losses:
             self._depend(loser, winner)
 
 

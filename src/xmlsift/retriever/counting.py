@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from xmlsift.retriever.match.fields import Field
-from xmlsift.retriever.match.filters import Unit
 from xmlsift.retriever.match.kernels.matchers import counts_in
 from xmlsift.retriever.match.spans import Spans, count_within, is_covered, ranges
 from xmlsift.retriever.matching import are_terms_apart, articles, hit_batches, occurrences_in
@@ -90,7 +89,7 @@ def count_by(request: Request, name: str) -> Counts:
 
 def _is_by_postings(request: Request) -> bool:
     """Whether it takes no positions."""
-    return request.candidates.unit is Unit.ARTICLE and are_terms_apart(request)
+    return request.candidates.are_articles and are_terms_apart(request)
 
 
 def _total(request: Request, by_document: Ints) -> Count:

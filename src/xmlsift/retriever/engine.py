@@ -69,9 +69,8 @@ class Engine:
         return hits
 
     def _model(self, request: Request) -> Model:
-        if request.options.model is ModelName.COSINE:
-            return Cosine(request, self._fragment_statistics)
-        return Context(request) if request.options.model is ModelName.CONTEXT else Bm25(request)
+        model_type = _MODELS[request.options.model]
+        return Cosine(request, self._fragment_statistics) if model_type is Cosine else model_type(request)  # type: ignore[call-arg]
 
     @cached_property
     def _fragment_statistics(self) -> FragmentStatistics:
@@ -82,7 +81,7 @@ def _first_stage(request: Request, model: Model, k: int) -> Hits:
     """With no later stage, overlap goes as hits are collected, which lets the model skip more."""
     filters, kind = request.options.filters, request.candidates.kind
     per_doc = filters.per_doc or 0
-    if not (kind is Kind.PASSAGE or (kind is Kind.TAGGED and filters.max_chars)):
+    if request.candidates.are_units or not (kind is Kind.PASSAGE or (kind is Kind.TAGGED and filters.max_chars)):
         return _collect(request, model, k, per_doc, filters.overlap)
     # Only the text tells these hits' offsets, so more are ranked until enough have passed.
     asked, locator = k, None
@@ -95,9 +94,10 @@ def _first_stage(request: Request, model: Model, k: int) -> Hits:
 
 
 def _collect(request: Request, model: Model, k: int, per_doc: int = 0, overlap: bool = False) -> Hits:
-    collector = Collector(request.searchable.snapshot.catalog.ranks, min(k, _MOST_HITS), per_doc, overlap)
+    collector = Collector(request.searchable.snapshot.collection, min(k, _MOST_HITS), per_doc, overlap)
     model.collect(collector)
-    return Hits(request, model, *collector.ranked())
+    spans, scores = collector.ranked()
+    return Hits(request, model, spans, scores)
 
 
 def _passing(hits: Hits, k: int) -> Hits:

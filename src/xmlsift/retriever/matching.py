@@ -8,7 +8,7 @@ import numpy as np
 from xmlsift.retriever.match.candidates import Kind
 from xmlsift.retriever.match.conditions import Clause, Condition
 from xmlsift.retriever.match.filters import Unit
-from xmlsift.retriever.match.kernels.matchers import Articles, possible_docs, satisfied
+from xmlsift.retriever.match.kernels.matchers import Articles, satisfied
 from xmlsift.retriever.match.searchable import Searchable
 from xmlsift.retriever.match.spans import Spans, docs_of, is_covered
 from xmlsift.retriever.match.terms import TermStyle
@@ -37,14 +37,10 @@ def are_terms_apart(request: Request) -> bool:
     return len(terms) < 2 or len({term.key for term in terms if term.key}) == len(terms)
 
 
-def _any_term(request: Request) -> Clause:
-    return Clause([term.postings for term in request.query.terms], [], [])
-
-
 def articles(request: Request) -> Articles:
     """The documents that match as a whole."""
     candidates = request.candidates
-    needed: list[Condition] = [_any_term(request)] if request.query.condition is None else []
+    needed: list[Condition] = [request.query.any_term()] if request.query.condition is None else []
     needed += [*candidates.conditions, candidates.region] if candidates.region else candidates.conditions
     return Articles(
         request.searchable.snapshot.collection, Clause([], needed, []) if needed else request.query.condition
@@ -53,13 +49,8 @@ def articles(request: Request) -> Articles:
 
 def hit_batches(request: Request) -> Iterator[Spans]:
     """Every hit, whether it overlaps another or not, in order, some documents at a time."""
-    candidates, snapshot, any_term = request.candidates, request.searchable.snapshot, _any_term(request)
-    is_possible = snapshot.catalog.ranks >= 0
-    if candidates.allowed is not None:
-        is_possible &= candidates.allowed
-    if not candidates.unmatched_spans:
-        is_possible &= possible_docs(any_term, len(is_possible))
-    docs = np.flatnonzero(is_possible)
+    candidates, any_term = request.candidates, request.query.any_term()
+    docs = candidates.possible_docs()
     while len(docs):
         batch = candidates.batch_of(docs)
         spans, docs = candidates.within(batch), docs[len(batch) :]
@@ -84,6 +75,6 @@ def total_documents(request: Request) -> int | None:
     candidates = request.candidates
     if request.options.filters.max_chars and candidates.kind in (Kind.TAGGED, Kind.PASSAGE):
         return None
-    if candidates.covers_text or (candidates.unit is Unit.ARTICLE and not request.options.filters.max_chars):
+    if candidates.covers_text or (candidates.are_articles and not request.options.filters.max_chars):
         return int(articles(request).count)
     return sum(len(docs_of(hits)) for hits in hit_batches(request))

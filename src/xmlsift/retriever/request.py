@@ -9,7 +9,7 @@ from xmlsift.retriever.match.candidates import Candidates
 from xmlsift.retriever.match.conditions import ANYTHING, Condition
 from xmlsift.retriever.match.filters import Unit
 from xmlsift.retriever.match.kernels.matchers import satisfied
-from xmlsift.retriever.match.kernels.matches import Matches
+from xmlsift.retriever.match.kernels.matches import matches_at
 from xmlsift.retriever.match.naming import Naming
 from xmlsift.retriever.match.nexi_paths import NexiPaths
 from xmlsift.retriever.match.regions import Region
@@ -27,6 +27,7 @@ from xmlsift.store.kernels.postings import postings_of
 from xmlsift.text.kernels.headings import heading_key
 
 MAX_QUERY_CHARS = 20_000
+_QUERY = Syntax.QUERY
 
 
 def _require_short(text: str) -> None:
@@ -35,16 +36,15 @@ def _require_short(text: str) -> None:
 
 
 class Request:
-    __slots__ = ("_naming", "_resolvers", "_style", "_tree", "candidates", "options", "query", "searchable", "text")
-
     def __init__(
         self, text: str, options: SearchOptions, searchable: Searchable, style: TermStyle, default_unit: Unit
     ) -> None:
         _require_short(text)
         self.text, self.options, self.searchable, self._style = text, options, searchable, style
-        self._naming, self._resolvers = Naming(searchable), list[Resolver]()
+        self._naming = Naming(searchable)
+        self._resolvers: list[Resolver] = []
         where, region = self._where(options.filters.where) if options.filters.where else (None, None)
-        syntax = options.syntax or Syntax.QUERY
+        syntax = options.syntax or _QUERY
         self._tree: Node | None = None
         if is_nexi_path(text, syntax):
             resolver, paths = self._resolve_nexi(syntax, region)
@@ -97,15 +97,16 @@ class Request:
         """The titles and headings that are the query, word for word, and the number of those words."""
         tree = self._tree.node if isinstance(self._tree, Filtered) else self._tree
         parts = tree.should if isinstance(tree, Group) and not any(tree[1:]) else [tree]
-        if not all(isinstance(part, Loose | Phrase) for part in parts):
-            return None
+        for part in parts:
+            if not isinstance(part, (Loose, Phrase)):
+                return None
         forms = [word.form for word in self._resolvers[0].words]
         found = postings_of(self.searchable.snapshot.collection, heading_key(forms))
         for term in self.query.terms if found.count else ():
             if term.symbols and (term.symbols.lead or term.symbols.trail):  # `C` is not the heading `C#`
                 places = found.places()
                 places = places[satisfied(term.postings, np.column_stack([places, places + len(forms)]))]
-                found = Matches(self.searchable.snapshot.collection, places, places)
+                found = matches_at(self.searchable.snapshot.collection, places, places)
         return (found, len(forms)) if found.count else None
 
     def notes(self) -> list[str]:

@@ -34,7 +34,7 @@ def similar(
     terms = [postings_of(snapshot.collection, term.key) for term in key_terms(text, vocabulary.words(), _QUERY_TERMS)]
     idfs = [idf(postings.count, snapshot.documents) for postings in terms]
     textbook = Bm25Parameters()
-    best = Collector(snapshot.catalog.ranks, min(max(_CANDIDATES, 3 * k), snapshot.documents) + 1)
+    best = Collector(snapshot.collection, min(max(_CANDIDATES, 3 * k), snapshot.documents) + 1)
     ArticleScorer(snapshot.collection, terms, idfs, Weights(textbook.k1, textbook.b), snapshot.mean_length).collect(
         best
     )

@@ -18,7 +18,7 @@ from xmlsift.store.derived import Derived, PhraseList
 from xmlsift.store.files import ArrayFile
 from xmlsift.store.format_1 import OldFile
 from xmlsift.store.kernels.collection import Collection
-from xmlsift.store.kernels.stored_text import StoredText
+from xmlsift.store.kernels.stored_text import StoredText, text_of
 from xmlsift.store.kernels.strings import Ids
 from xmlsift.store.kernels.units import Units
 from xmlsift.store.manifest import FORMAT, Manifest, read_manifest
@@ -51,7 +51,8 @@ class Snapshot:
         self.collection = Collection([segment.reader for segment in self.segments], self.catalog.ranks, self.documents)
         self.units = Units(self.collection, self.segments)
         names = [segment.names for segment in self.segments]
-        self.doc_id: Callable[[int], str] = Ids(self.collection, names, self.catalog.renamed, self.catalog.new_ids).of
+        self.ids = Ids(self.collection, names, self.catalog.renamed, self.catalog.new_ids)
+        self.doc_id: Callable[[int], str] = self.ids.of
         self.mean_length = max(self.catalog.words, 1) / max(self.documents, 1)
 
     @classmethod
@@ -89,8 +90,8 @@ class Snapshot:
         return self.segments[number], local
 
     def text_of(self, doc: int) -> StoredText:
-        segment, local = self.segment_of(doc)
-        return StoredText(segment.reader, local)
+        text: StoredText = text_of(self.collection, doc)
+        return text
 
     def where_written(self, places: Ints, passes: Callable[[str], object], gap: bool = False) -> NDArray[np.bool_]:
         """At which of some ascending places the word as written, or the gap before it, passes a test.

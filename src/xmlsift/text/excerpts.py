@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Protocol
 
 from xmlsift.documents import roles
@@ -35,31 +34,53 @@ class Excerpt:
     def __init__(self, text: Stored, stretches: list[Stretch]) -> None:
         self.text = text
         self.stretches = [(start, end) for start, end in stretches if start < end]
+        self._plain: str | None = None
 
-    @cached_property
+    @property
     def plain(self) -> str:
-        return "\n".join([self.text.between(start, end) for start, end in self.stretches])
+        if self._plain is None:
+            self._plain = "\n".join([self.text.between(start, end) for start, end in self.stretches])
+        return self._plain
+
+    def part(self, low: int, high: int) -> "Excerpt":
+        """What lies between two places of `plain`."""
+        pieces = []
+        for start, end in self.stretches:
+            pieces.append((start + max(low, 0), min(end, start + high)))
+            low, high = low - (end - start + 1), high - (end - start + 1)
+        return Excerpt(self.text, pieces)
+
+    def place_of(self, at: int) -> int:
+        """Where in `plain` a place of the document is, or the next that is shown."""
+        shift = 0
+        for start, end in self.stretches:
+            if at < end:
+                return shift + max(at - start, 0)
+            shift += end - start + 1
+        return shift
 
     def within(self, stretches: Iterable[Stretch]) -> list[Stretch]:
         """Where some stretches of the document are in `plain`: in order, and joined where they touch."""
         found: list[Stretch] = []
-        ordered, at, shift = sorted(stretches), 0, 0
+        ordered, at, shift, reach = sorted(stretches), 0, 0, -1
         for low, high in self.stretches:
             while at < len(ordered) and ordered[at][1] <= low:
                 at += 1
             for start, end in ordered[at : bisect_left(ordered, (high,))]:
                 start, end = max(start, low) - low + shift, min(end, high) - low + shift
-                if start < end and found and start <= found[-1][1]:
-                    found[-1] = (found[-1][0], max(end, found[-1][1]))
+                if start < end and start <= reach:
+                    reach = max(end, reach)
+                    found[-1] = (found[-1][0], reach)
                 elif start < end:
+                    reach = end
                     found.append((start, end))
             shift += high - low + 1
         return found
 
     def landmarks(self, kind: int) -> list[Stretch]:
         """Those of the document that it touches, in order."""
-        found = (each for start, end in self.stretches for each in self.text.landmarks(kind, start, end))
-        return list(dict.fromkeys(found))
+        found = [each for start, end in self.stretches for each in self.text.landmarks(kind, start, end)]
+        return list(dict.fromkeys(found)) if len(self.stretches) > 1 else found
 
     def without(self, removed: list[Stretch]) -> "Excerpt":
         """Less some stretches, which are in order, and the line ends around them."""
@@ -101,12 +122,3 @@ def passage_stretch(text: Stored, first_word: int, stop_word: int) -> Stretch:
     if bare[-2:].lstrip() == '"':
         bare = bare[:-1].rstrip(OPENING_MARKS)
     return start - len(before) + len(bare), end + len(after) - len(after.lstrip(_CLOSING_MARKS))
-
-
-def without_furniture(excerpt: Excerpt, furniture: list[Stretch], matches: list[list[Stretch]]) -> Excerpt:
-    """Credits and navigation stay only if they hold a term that the rest lacks. `matches` has each term's."""
-    rest = excerpt.without(furniture)
-    wanted = sorted(start for own in matches if not rest.within(own) for start, _ in own)
-    unwanted = [(start, end) for start, end in furniture if bisect_left(wanted, start) == bisect_left(wanted, end)]
-    shorter = excerpt.without(unwanted)
-    return shorter if shorter.stretches else excerpt

@@ -12,9 +12,10 @@ from xmlsift.errors import UsageError
 from xmlsift.graph.settings import NEAREST
 from xmlsift.retriever.counting import Count, Counts
 from xmlsift.retriever.results.concordance import Line
-from xmlsift.retriever.results.hits import FIELDS, Hit
+from xmlsift.retriever.results.hit import FIELDS, Hit
 from xmlsift.web import schemas
 from xmlsift.web.about import drawing_of, keywords_of
+from xmlsift.web.limiting import limited, mostly_quick
 from xmlsift.web.live import index_for
 from xmlsift.web.parameters import MAX_K, Counting, Kwic, Search
 
@@ -44,6 +45,7 @@ class Svg(Response):
 
 
 @router.get("/search", response_model=schemas.Hits, openapi_extra=Search.openapi())
+@mostly_quick
 def search(request: Request) -> Response:
     """The best elements or passages."""
     asked, options = Search.read(request)
@@ -90,6 +92,7 @@ def _listing(key: str, rows: Iterator[dict[str, Any]], count: int, about: dict[s
 
 
 @router.get("/count", response_model=schemas.Counts, openapi_extra=Counting.openapi())
+@mostly_quick
 def count(request: Request) -> Response:
     """Exact numbers of documents, hits and occurrences."""
     asked, options = Counting.read(request)
@@ -99,6 +102,7 @@ def count(request: Request) -> Response:
 
 
 @router.get("/kwic", response_model=schemas.Concordance, openapi_extra=Kwic.openapi())
+@limited
 def kwic(request: Request) -> Response:
     """Every occurrence, in its context."""
     asked, options = Kwic.read(request)

@@ -9,16 +9,17 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp
 
 import xmlsift
-from xmlsift.errors import DamagedIndexError, XmlsiftError
+from xmlsift.errors import DamagedIndexError, StoppedError, XmlsiftError
 from xmlsift.index import Index
 from xmlsift.web import api, pages
 from xmlsift.web.guard import Guard
+from xmlsift.web.limiting import DEFAULT_SECONDS
 from xmlsift.web.live import LiveIndex
 from xmlsift.web.parameters import describe
 
 
-def create_app(index: Index, hosts: Iterable[str] = ()) -> ASGIApp:
-    """`hosts` are the names that it answers to, beside localhost and its own address."""
+def create_app(index: Index, hosts: Iterable[str] = (), seconds: float = DEFAULT_SECONDS) -> ASGIApp:
+    """`hosts` are the names that it answers to, beside localhost and its own address. A query may take `seconds`."""
     app = FastAPI(
         title="xmlsift",
         summary="Search XML and HTML for the relevant element or passage.",
@@ -29,7 +30,7 @@ def create_app(index: Index, hosts: Iterable[str] = ()) -> ASGIApp:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.index = LiveIndex(index)
+    app.state.index, app.state.seconds = LiveIndex(index), seconds
     app.include_router(api.router)
     app.include_router(pages.router)
     app.mount("/static", StaticFiles(packages=[("xmlsift.web", "static")]))
@@ -39,7 +40,7 @@ def create_app(index: Index, hosts: Iterable[str] = ()) -> ASGIApp:
 
 
 def _report(request: Request, error: Exception) -> Response:
-    status, message = 500 if isinstance(error, DamagedIndexError) else 400, str(error)
+    status, message = {DamagedIndexError: 500, StoppedError: 503}.get(type(error), 400), str(error)
     if isinstance(error, HTTPException):
         status, message = error.status_code, error.detail
     elif isinstance(error, RequestValidationError):

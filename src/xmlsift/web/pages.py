@@ -10,9 +10,10 @@ from fastapi.responses import HTMLResponse
 
 from xmlsift.retriever.match.filters import Unit
 from xmlsift.retriever.options import OPTIONS, ModelName
-from xmlsift.retriever.results.hits import Hit
+from xmlsift.retriever.results.hit import Hit
 from xmlsift.text.outline import title_of
 from xmlsift.web.about import keywords_of
+from xmlsift.web.limiting import limited
 from xmlsift.web.live import index_for
 from xmlsift.web.parameters import MAX_PAGE_K, PAGE_K, Reading, Results, sent_with
 from xmlsift.web.reading import SHADES, SHOWN, Reader, marked
@@ -62,6 +63,7 @@ def render(template: str, request: Request, status: int = 200, **values: Any) ->
 
 
 @router.get("/")
+@limited
 def results(request: Request) -> HTMLResponse:
     asked, options = Results.read(request)
     index = index_for(request, *options.get("doc", ()))
@@ -79,6 +81,7 @@ def results(request: Request) -> HTMLResponse:
 
 
 @router.get("/read")
+@limited
 def read(request: Request) -> HTMLResponse:
     asked, options = Reading.read(request)
     index = index_for(request, asked.id)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xmlsift.retriever.results.hits import Hits, MarkedDocument
-from xmlsift.retriever.results.snippets import snippet, snippet_span
+from xmlsift.retriever.results.kernels.snippets import snippet, snippet_span
 from xmlsift.store.places import position_of
 from xmlsift.text.outline import headings, label_of, title_of
 
@@ -65,7 +65,7 @@ class Reader:
             self._flags[hit] |= _HIT
         for start, end in marked.lines:
             self._flags[start:end] |= _VERBATIM
-        self.focus = self._opening(int(hit.min()), int(hit.max()) + 1, highlights) if len(hit) else None
+        self.focus = self._opening(int(hit.min()), int(hit.max()) + 1, marked) if len(hit) else None
         if self.focus is not None:
             self._flags[self.focus] |= _FOCUS
         self._headings = self._find_headings()
@@ -111,11 +111,9 @@ class Reader:
         kept = np.lexsort((away, np.array([section.level for section in sections]), -shades))[:MOST_SECTIONS]
         return [sections[row]._replace(shade=int(shades[row])) for row in sorted(kept)]
 
-    def _opening(self, start: int, end: int, highlights: list[tuple[int, int]]) -> int:
+    def _opening(self, start: int, end: int, marked: MarkedDocument) -> int:
         """The start of a hit; in a long one, of the stretch that the list of hits quoted."""
-        text = self.readable[start:end]
-        inside = [(low - start, high - start) for low, high in highlights if start <= low < end]
-        quoted = snippet_span(text, inside)[0]
+        quoted: int = snippet_span(self.readable[start:end], marked.best_match(start, end) - start)[0]
         return start + quoted if quoted > _IN_SIGHT else start
 
     def _places_of(self, start: int, end: int) -> NDArray[np.intp]:
@@ -142,7 +140,7 @@ class Reader:
         size = len(self.readable)
         places = {self._line_start(place) for place in range(0, size, max(_PART_SIZE, size // _PARTS))}
         return [
-            Section(place, snippet(self.readable[place : place + 2 * _LABEL], [], _LABEL)[0], 1)
+            Section(place, snippet(self.readable[place : place + 2 * _LABEL], [], 0, _LABEL)[0], 1)
             for place in sorted(places)
         ]
 

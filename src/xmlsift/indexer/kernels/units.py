@@ -206,6 +206,20 @@ class UnitChooser:
                 self.add_unit(number, count - self.flags[self.elements[number].parent] if number else 0)
                 self.flags[number] = count
                 count += 1
+        for number in range(self.units.count - 1, self.units.count - count - 1, -1):
+            self.count_rows_within(number)
+        return 0
+
+    @cy.cfunc
+    def count_rows_within(self, number: cy.long) -> cy.int:
+        """The later rows have been counted."""
+        own: Row = self.units.at(number)
+        while number + 1 + own[layout.UNIT_ROWS_WITHIN] < self.units.count:
+            row: Row = self.units.at(number + 1 + own[layout.UNIT_ROWS_WITHIN])
+            start: cy.long = row[layout.UNIT_FIRST] - own[layout.UNIT_FIRST]
+            if row[layout.UNIT_WORDS] and not 0 <= start <= own[layout.UNIT_WORDS] - row[layout.UNIT_WORDS]:
+                break
+            own[layout.UNIT_ROWS_WITHIN] += 1 + row[layout.UNIT_ROWS_WITHIN]
         return 0
 
     @cy.cfunc

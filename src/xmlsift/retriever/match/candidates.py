@@ -1,21 +1,20 @@
 """What may be returned: the spans of the wanted unit that meet the query's conditions and the filters."""
 
 from enum import Enum, auto
-from functools import cached_property
 
 import numpy as np
 
 from xmlsift.errors import UsageError
-from xmlsift.retriever.match.conditions import ANYTHING, Clause, Condition, needs_a_term
+from xmlsift.retriever.match.conditions import ANYTHING, Clause, Condition, is_any_term, needs_a_term
 from xmlsift.retriever.match.filters import Filters, Unit
-from xmlsift.retriever.match.kernels.matchers import possible_docs, satisfied
+from xmlsift.retriever.match.kernels.matchers import Matcher, matcher_of, possible_docs, satisfied
 from xmlsift.retriever.match.kernels.passages import passages
+from xmlsift.retriever.match.kernels.sources import ListedSource, Source, UnitSource
 from xmlsift.retriever.match.nexi_paths import NexiPaths
 from xmlsift.retriever.match.regions import Region, both
 from xmlsift.retriever.match.searchable import Searchable
 from xmlsift.retriever.match.spans import Mask, Spans, all_of, is_covered
 from xmlsift.retriever.match.terms import Resolved
-from xmlsift.store.kernels.cursors import NOWHERE
 from xmlsift.store.segment import Ints
 
 _SHORTEST_PASSAGE, _LONGEST_PASSAGE = 5, 100  # words
@@ -41,46 +40,88 @@ class Candidates:
         paths: NexiPaths | None,
         where: Condition | None = None,
     ) -> None:
-        self._searchable, self._filters, self._paths = searchable, filters, paths
-        self.tags = tuple(
-            tag.strip().rpartition(":")[2] for tags in filters.tag or () for tag in tags.split(",") if tag
+        self._searchable, self._filters, self._paths, self._query, self._where = (
+            searchable,
+            filters,
+            paths,
+            query,
+            where,
         )
+        self._collection, self._max_chars = searchable.snapshot.collection, filters.max_chars or 0
+        self.tags = self._checked_tags(filters.tag) if filters.tag else ()
         # Where the fields, files and documents that were named allow hits to be.
-        self.region = both(query.region, self._named_docs())
+        self.region = query.region
+        if filters.file is not None or filters.doc is not None:
+            self.region = both(query.region, self._named_docs())
         self._parts = self.region if self.region and self.region.inner is not None else None
         self.conditions = [each for each in (query.condition, where, self._parts) if each and each is not ANYTHING]
-        if query.condition is ANYTHING and not (self.conditions or filters.max_chars):
+        if query.condition is ANYTHING and not (self.conditions or self._max_chars):
             default_unit = Unit.ARTICLE
         self.unit = filters.unit or (Unit.ELEMENT if self.tags or paths else default_unit)
-        if self.tags and searchable.snapshot.documents and not any(tag in searchable.tags for tag in self.tags):
-            raise UsageError(searchable.tags.missing(self.tags[0]))
-        if paths and (self.tags or filters.unit not in (None, Unit.ELEMENT)):
+        if paths and (self.tags or self.unit is not Unit.ELEMENT):
             raise UsageError("a NEXI query names its own elements, so it takes no --tag or --unit")
         self.kind = Kind.TAGGED if paths or (self.tags and self.unit is Unit.ELEMENT) else _KINDS[self.unit]
+        self.are_units, self.are_articles = self.kind is _UNIT, self.unit is _ARTICLE
         # Whether any matching article would do as a hit, whole.
-        self.takes_articles = self.kind is Kind.UNIT and not self.conditions and not filters.max_chars
+        self.takes_articles = self.are_units and not self.conditions and not self._max_chars
         # Whether any document with one of the terms has a candidate with one.
-        self.covers_text = not (self.conditions or paths or self.tags or filters.max_chars)
+        self.covers_text = not (self.conditions or paths or self.tags or self._max_chars)
         # Whether a document, or a span, may be a hit without any of the query's terms.
-        self.unmatched_docs = not (paths.needs_a_term() if paths else needs_a_term(query.condition or NOWHERE))
+        self.unmatched_docs = query.condition is not None and not needs_a_term(query.condition)
+        if paths:
+            self.unmatched_docs = not paths.needs_a_term()
         self.unmatched_spans = bool(paths) or self.unmatched_docs
+
+    def _checked_tags(self, given: tuple[str, ...]) -> tuple[str, ...]:
+        tags = tuple(tag.strip().rpartition(":")[2] for tags in given for tag in tags.split(",") if tag)
+        if tags and self._searchable.snapshot.documents and not any(tag in self._searchable.tags for tag in tags):
+            raise UsageError(self._searchable.tags.missing(tags[0]))
+        return tags
 
     def _named_docs(self) -> Region | None:
         files, ids, snapshot = self._filters.file, self._filters.doc, self._searchable.snapshot
         in_files = None if files is None else Region(self._searchable.docs_in_files(files))
         if ids is None:
             return in_files
-        return both(in_files, Region(np.isin(np.arange(snapshot.collection.count), list(map(snapshot.number_of, ids)))))
+        named = np.zeros(snapshot.collection.count, bool)
+        named[list(map(snapshot.number_of, ids))] = True
+        return both(in_files, Region(named))
 
-    @cached_property
-    def allowed(self) -> Mask | None:
-        """The documents that may have a candidate. None: all."""
+    def filtered_docs(self) -> Mask | None:
+        """Those that may have a candidate, as far as all but the query's own condition says. None: all."""
         masks = [self.region.docs] if self.region else []
-        if self.conditions:
-            masks.append(possible_docs(Clause([], self.conditions, []), self._searchable.snapshot.collection.count))
+        if self._where:
+            masks.append(possible_docs(self._where, self._collection.count))
         if self._paths:
             masks.append(self._paths.possible_docs)
         return all_of(masks) if masks else None
+
+    def leading_matcher(self) -> Matcher | None:
+        """It leads to the documents that may have a candidate. None: those that have a term."""
+        condition = self._query.condition
+        if condition is None or is_any_term(condition):
+            return Matcher() if self.unmatched_docs else None
+        return matcher_of(condition, True)
+
+    def possible_docs(self) -> Ints:
+        """All that may have one, in order."""
+        needed = [] if self.unmatched_docs else [self._query.any_term()]
+        mask = possible_docs(Clause([], [*needed, self._query.condition or ANYTHING], []), self._collection.count)
+        mask &= self._searchable.snapshot.catalog.ranks >= 0
+        return np.flatnonzero(mask if (filtered := self.filtered_docs()) is None else mask & filtered)
+
+    def source(self) -> Source:
+        """For kernels, which test units for the conditions only if they score well enough."""
+        is_listed = not self.are_units or self._parts is not None
+        untested = [] if is_listed else self.conditions
+        condition = enough = matcher_of(Clause([], untested, [])) if untested else None
+        if not self.covers_text and not (self.unmatched_spans or self._query.condition):
+            enough = matcher_of(Clause([], [*untested, self._query.any_term()], []))
+        elif not self.covers_text:
+            enough = enough or Matcher()
+        source = ListedSource(self) if is_listed else UnitSource(self.are_articles, self._max_chars)
+        source.begin(self._collection, self.unmatched_spans, condition, enough)
+        return source
 
     def batch_of(self, docs: Ints) -> Ints:
         """As many of them, from the first, as may have their candidates in memory together."""
@@ -96,7 +137,7 @@ class Candidates:
         return spans[satisfied(Clause([], self.conditions, []), spans)] if self.conditions else spans
 
     def _units(self, docs: Ints) -> Spans:
-        searchable, max_chars = self._searchable, self._filters.max_chars or 0
+        searchable, max_chars = self._searchable, self._max_chars
         collection = searchable.snapshot.collection
         if self.kind is Kind.UNIT:
             return searchable.snapshot.units.spans(docs, self.unit is Unit.ARTICLE, max_chars)
@@ -117,4 +158,5 @@ class Candidates:
         return spans[spans[:, 1] - spans[:, 0] <= max_chars] if max_chars else spans
 
 
+_UNIT, _ARTICLE = Kind.UNIT, Unit.ARTICLE  # looking a member up is slow
 _KINDS = {Unit.ELEMENT: Kind.UNIT, Unit.ARTICLE: Kind.UNIT, Unit.FRAGMENT: Kind.FRAGMENT, Unit.PASSAGE: Kind.PASSAGE}

@@ -19,6 +19,13 @@ Condition: TypeAlias = Postings | Region | Clause
 ANYTHING = Clause([], [], [Clause([], [], [])])
 
 
+def is_any_term(condition: Condition) -> bool:
+    """Whether it only joins terms by OR."""
+    if not isinstance(condition, Clause):
+        return not isinstance(condition, Region)
+    return not (condition.must or condition.must_not) and all(map(is_any_term, condition.should))
+
+
 def needs_a_term(condition: Condition) -> bool:
     if not isinstance(condition, Clause):
         return not isinstance(condition, Region)

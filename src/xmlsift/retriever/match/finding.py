@@ -9,8 +9,8 @@ import numpy as np
 
 from xmlsift.errors import UsageError
 from xmlsift.languages import UNDETERMINED
-from xmlsift.retriever.match.kernels.matches import Matches
-from xmlsift.retriever.match.kernels.phrases import in_sequence
+from xmlsift.retriever.match.kernels.matches import Matches, matches_at
+from xmlsift.retriever.match.kernels.phrases import close_together, in_sequence
 from xmlsift.retriever.match.kernels.unions import Union
 from xmlsift.retriever.match.searchable import Searchable
 from xmlsift.retriever.query import gaps
@@ -40,9 +40,9 @@ class Finder:
         self._forms: dict[str, Postings] = {}
 
     def entry(self, form: str) -> Entry:
-        if form not in self._entries:
-            self._entries |= self._dictionary.look_up([form])[0]
-        return self._entries[form]
+        if (found := self._entries.get(form)) is None:
+            found = self._entries[form] = self._dictionary.look_up([form])[0][form]
+        return found
 
     def is_stop(self, word: Word) -> bool:
         return not word.column and self.entry(word.form).is_stop
@@ -51,13 +51,13 @@ class Finder:
         """Occurrences that are written as it was typed are marked so."""
         if word.column:
             return self._pattern(word)
-        if word.form not in self._forms:
+        if (found := self._forms.get(word.form)) is None:
             parts = self.entry(word.form).parts
             found = self._union(parts)
             if not word.form.isascii() and bare(word.form) != word.form and self._needs_accents(word, parts):
                 found = self._only_typed(found)
             self._forms[word.form] = found
-        return self._forms[word.form]
+        return found
 
     def _needs_accents(self, word: Word, parts: list[Postings]) -> bool:
         """In Vietnamese, which has no stemmer and is often not declared, accents tell most words apart."""
@@ -73,7 +73,7 @@ class Finder:
     def _distinct(self, runs: Ints) -> Matches:
         """Of those with one start, the first stays."""
         _, rows = np.unique(runs[0], return_index=True)
-        return Matches(self._collection, *runs[:, rows])
+        return matches_at(self._collection, *runs[:, rows])
 
     def _only_typed(self, postings: Postings) -> Matches:
         return self._in_sequence([postings])
@@ -98,20 +98,33 @@ class Finder:
             matched = len(places) + sum(found.occurrences for found in self._patterns.values())
             if matched > 2 * self._snapshot.catalog.words + _SPARE_OCCURRENCES:
                 raise UsageError(f"column {word.column}: the patterns up to here match most words several times over")
-            self._patterns[word.form] = Matches(self._collection, places, places)
+            self._patterns[word.form] = matches_at(self._collection, places, places)
         return self._patterns[word.form]
 
     def fuzzy(self, word: Word, edits: int) -> Matches:
         places = self._dictionary.places_near(word.form, edits)
-        return Matches(self._collection, places, places)
+        return matches_at(self._collection, places, places)
 
     def stems(self, words: list[Word]) -> Matches:
         """Any forms of the words, in a row."""
         return self._in_sequence([self._spelt(word, _ONE_OR_JOINED) for word in words])
 
+    def near(self, words: list[Word], slop: int) -> Matches:
+        """Any forms of the words, in any order. One that stands twice is needed twice."""
+        identities = [word.form if word.column else self.entry(word.form).key for word in words]
+        distinct = dict(zip(identities, words, strict=True))
+        postings, needed = (
+            [self.any_form(word) for word in distinct.values()],
+            [identities.count(each) for each in distinct],
+        )
+        found: Matches = close_together(self._collection, postings, needed, slop)
+        return found
+
     def written(self, words: list[Word]) -> Matches:
         """The words as written, with the symbols that were typed among and around them."""
-        found = self._with_gaps(self._in_sequence(list(map(self._as_written, words))), words)
+        found = self._with_gaps(self._in_sequence([self._as_written(word) for word in words]), words)
+        if not (words[0].before or words[-1].after):
+            return found
         return self.with_symbols(found, *gaps.outer_symbols(words), words)
 
     def compound(self, pieces: list[Word]) -> Matches:
@@ -120,7 +133,7 @@ class Finder:
         joiners = {piece.before for piece in pieces[1:]}
         is_hyphenated = joiners.issubset(HYPHENS)
         ending = self._spelt(last, _ONE_WORD) if is_hyphenated else self._as_written(last)
-        found = self._with_gaps(self._in_sequence([*map(self._as_written, first), ending]), pieces)
+        found = self._with_gaps(self._in_sequence([*[self._as_written(piece) for piece in first], ending]), pieces)
         is_abbreviation = joiners == {"."} and all(len(piece.form) <= 2 and piece.form.isalpha() for piece in pieces)
         has_number = any(one.form[-1:].isdigit() and other.form[:1].isdigit() for one, other in pairwise(pieces))
         if not (is_hyphenated or is_abbreviation) or has_number or any(piece.column for piece in pieces):
@@ -141,9 +154,9 @@ class Finder:
 
     def _as_whole_numbers(self, found: Matches, words: list[Word]) -> Matches:
         """3.8 is not the start of 3.8.1, nor 8.1 its end."""
-        if _is_in_number(*words[:2]):
+        if _is_in_number(words[0], words[1]):
             found = found.where(~self._goes_on(found.firsts, words[1].before, -1))
-        if _is_in_number(*words[-2:]):
+        if _is_in_number(words[-2], words[-1]):
             found = found.where(~self._goes_on(found.lasts + 1, words[-1].before, 0))
         return found
 
@@ -154,7 +167,7 @@ class Finder:
         return goes_on
 
     def with_symbols(self, postings: Postings, lead: str, trail: str, words: list[Word]) -> Matches:
-        found = postings if isinstance(postings, Matches) else Matches(self._collection, *postings.runs())
+        found = postings if isinstance(postings, Matches) else matches_at(self._collection, *postings.runs())
         if lead:
             found = self._where(found, found.firsts, gaps.leading(lead, words[0].form[:1].isdigit()), gap=True)
         return self._where(found, found.lasts + 1, gaps.trailing(trail), gap=True) if trail else found
@@ -163,7 +176,7 @@ class Finder:
         return found.where(self._snapshot.where_written(places, passes, gap))
 
     def literal(self, words: list[Word]) -> Matches:
-        found = self._in_sequence(list(map(self._as_written, words)))
+        found = self._in_sequence([self._as_written(word) for word in words])
         for offset, word in enumerate(words):
             typed = normalize("NFC", word.written)
             found = self._where(found, found.firsts + offset, lambda each, typed=typed: normalize("NFC", each) == typed)  # type: ignore[misc]
@@ -187,7 +200,7 @@ class Finder:
                 positions = positions[(positions >= 0) & (positions < segment.forward.count)]
                 parts.append(segment.places(positions) + place_of(base))
         places = np.unique(np.concatenate(parts))
-        return Matches(self._collection, places, places)
+        return matches_at(self._collection, places, places)
 
 
 def _is_in_number(earlier: Word, word: Word) -> bool:

@@ -1,35 +1,14 @@
 """Runs of words that stand near each other."""
 
-from collections import Counter
-from functools import partial, reduce
-
 import numpy as np
 
-from xmlsift.retriever.match.kernels.matches import Matches
+from xmlsift.retriever.match.kernels.matches import Matches, matches_at
 from xmlsift.retriever.match.spans import occurrences
 from xmlsift.store.kernels.collection import Collection
 from xmlsift.store.kernels.cursors import Postings
 from xmlsift.store.segment import Ints
 
 _FAR_BEFORE = -(1 << 40)
-
-
-def words_near(collection: Collection, entries: list[tuple[object, Postings]], slop: int) -> Matches:
-    """The shortest stretches that hold all the words, in any order, and at most `slop` others.
-
-    Each entry is a word's identity, since a word may be needed twice, and its postings.
-    """
-    needed = Counter(key for key, _ in entries)
-    words = dict(entries)
-    docs = reduce(partial(np.intersect1d, assume_unique=True), (postings.docs() for postings in words.values()))
-    places = {key: postings.places(docs) for key, postings in words.items()}
-    lasts = np.sort(np.concatenate(list(places.values())))
-    firsts = lasts
-    for key, own in places.items():
-        padded = np.append(np.full(needed[key], _FAR_BEFORE), own)
-        firsts = np.minimum(firsts, padded[own.searchsorted(lasts, "right")])
-    is_shortest = (lasts - firsts < len(entries) + slop) & (np.diff(firsts, prepend=-1) != 0)
-    return Matches(collection, firsts[is_shortest], lasts[is_shortest])
 
 
 def runs_near(collection: Collection, one: list[Postings], other: list[Postings], slop: int) -> Matches:
@@ -44,7 +23,7 @@ def runs_near(collection: Collection, one: list[Postings], other: list[Postings]
     order = np.lexsort((-firsts, lasts))
     firsts, lasts = firsts[order], lasts[order]
     is_shortest = firsts > np.append(-1, np.maximum.accumulate(firsts)[:-1])
-    return Matches(collection, firsts[is_shortest], lasts[is_shortest])
+    return matches_at(collection, firsts[is_shortest], lasts[is_shortest])
 
 
 def _followed(firsts: Ints, lasts: Ints, next_firsts: Ints, next_lasts: Ints, slop: int) -> Ints:

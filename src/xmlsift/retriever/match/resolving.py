@@ -1,7 +1,5 @@
 """Resolves a parsed query against an index: the terms that score, and the condition that a hit must meet."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from xmlsift.errors import UsageError
@@ -9,9 +7,9 @@ from xmlsift.languages import ENGLISH
 from xmlsift.retriever.match.conditions import ANYTHING, Clause, Condition, needs_a_term
 from xmlsift.retriever.match.finding import Finder
 from xmlsift.retriever.match.kernels.matchers import possible_docs, satisfied
-from xmlsift.retriever.match.kernels.matches import Matches
+from xmlsift.retriever.match.kernels.matches import Matches, matches_at
 from xmlsift.retriever.match.naming import Naming
-from xmlsift.retriever.match.proximity import runs_near, words_near
+from xmlsift.retriever.match.proximity import runs_near
 from xmlsift.retriever.match.regions import Region, both
 from xmlsift.retriever.match.searchable import Searchable
 from xmlsift.retriever.match.spans import SortedSpans, Spans, is_covered
@@ -49,22 +47,43 @@ MAX_WORDS = 1024
 _WITHOUT_SYMBOLS = 0.05  # the weight of `C` in the query `C#`, where the collection has that
 
 
-class _Scope(NamedTuple):
-    boost: float = 1.0
-    within: tuple[tuple[str, SortedSpans | None], ...] = ()  # tags, each with those of its elements that will do
-    scores: bool = True
-    is_optional: bool = True
-    is_excluded: bool = False
-    region: Region | None = None  # of parts, outside which no word counts
+class _Scope:
+    """Where in the query a part stands. It never changes, so each method gives another."""
+
+    def __init__(self, scores: bool = True, is_optional: bool = True) -> None:
+        self.boost, self.scores, self.is_optional, self.is_excluded = 1.0, scores, is_optional, False
+        self.within: tuple[tuple[str, SortedSpans | None], ...] = ()  # tags, each with its elements that will do
+        self.region: Region | None = None  # of parts, outside which no word counts
 
     def boosted(self, factor: float) -> "_Scope":
-        return self._replace(boost=self.boost * factor)
+        scope = _Scope(self.scores, self.is_optional)
+        scope.boost, scope.is_excluded = self.boost * factor, self.is_excluded
+        scope.within, scope.region = self.within, self.region
+        return scope
+
+    def required(self, scores: bool = True, is_excluded: bool = False) -> "_Scope":
+        scope = self.boosted(1)
+        scope.is_optional, scope.scores, scope.is_excluded = (
+            False,
+            self.scores and scores,
+            self.is_excluded or is_excluded,
+        )
+        return scope
+
+    def inside(self, tag: str, elements: SortedSpans | None) -> "_Scope":
+        scope = self.boosted(1)
+        scope.within += ((tag, elements),)
+        return scope
 
     def confined(self, region: Region | None) -> "_Scope":
-        return self if region is None or region.inner is None else self._replace(region=both(self.region, region))
+        if region is None or region.inner is None:
+            return self
+        scope = self.boosted(1)
+        scope.region = both(self.region, region)
+        return scope
 
 
-_NO_SCORE = _Scope(scores=False, is_optional=False)
+_WHOLE_QUERY, _NO_SCORE = _Scope(), _Scope(scores=False, is_optional=False)
 
 
 def _joins(node: Node) -> bool:
@@ -98,7 +117,7 @@ class Resolver:
         if isinstance(root, Filtered):
             self.result.region = both(region, naming.region(root.fields))
             root = root.node
-        self._scope = _Scope().confined(self.result.region)
+        self._scope = _WHOLE_QUERY.confined(self.result.region)
         condition = self.resolve(root, self._scope)
         if self.words and not self.result.terms:
             self._keeps_stops = True
@@ -117,7 +136,7 @@ class Resolver:
 
     def condition(self, part: Node) -> Condition:
         """What a span needs to be about a part of the query: one of its words."""
-        self._keeps_stops = all(map(self._finder.is_stop, all_words(part)))
+        self._keeps_stops = all(self._finder.is_stop(word) for word in all_words(part))
         return self.resolve(part, _Scope(scores=self._keeps_stops).confined(self.result.region))
 
     def resolve(self, node: Node, scope: _Scope) -> Condition:
@@ -125,7 +144,7 @@ class Resolver:
             return self._loose(node, scope)
         if isinstance(node, Phrase):
             return self._phrase(node, scope)
-        if isinstance(node, InField | Range | Filtered) or is_about_fields(node):
+        if isinstance(node, (InField, Range, Filtered)) or is_about_fields(node):
             return self._with_fields(node, scope)
         if isinstance(node, Group):
             return self._group(node, scope)
@@ -153,16 +172,16 @@ class Resolver:
 
     def _group(self, group: Group, scope: _Scope) -> Clause:
         self._is_plain &= not (group.must or group.must_not)
-        required = scope._replace(is_optional=False)
+        required, excluded = scope.required(), scope.required(False, True)
         must = [child for child in group.must if not self._is_passed_over(child)] or group.must
         return Clause(
             [self.resolve(child, scope) for child in group.should],
             [self.resolve(_whole(child), required) for child in must],
-            [self.resolve(child, required._replace(scores=False, is_excluded=True)) for child in group.must_not],
+            [self.resolve(child, excluded) for child in group.must_not],
         )
 
     def _within(self, node: Within, scope: _Scope) -> Condition:
-        inside = self.resolve(node.node, scope._replace(within=(*scope.within, (node.tag, self._elements(node)))))
+        inside = self.resolve(node.node, scope.inside(node.tag, self._elements(node)))
         if not node.as_text or not (whole := self._finder.compound(node.as_text)).count:
             return inside
         text = as_typed(node.as_text)
@@ -192,7 +211,11 @@ class Resolver:
 
     def _is_passed_over(self, node: Node) -> bool:
         """A stop word that is required only because it stands near an AND or a NOT."""
-        return isinstance(node, Loose) and all(map(self._is_dropped, node.words)) and not any(affixes(node.words))
+        return (
+            isinstance(node, Loose)
+            and all(self._is_dropped(word) for word in node.words)
+            and not any(affixes(node.words))
+        )
 
     def _is_dropped(self, word: Word) -> bool:
         return self._finder.is_stop(word) and not self._is_meant(word)
@@ -224,7 +247,8 @@ class Resolver:
         found: list[Condition] = []
         unspaced, start = [], len(self.result.sequence)
         for pieces in self._typed_words(node.words):
-            if pieces[0].is_unspaced and self._style.pairs_characters:
+            first = pieces[0]
+            if first.is_unspaced and self._style.pairs_characters:
                 unspaced += pieces
             elif node.is_prose:
                 found += self._in_prose(pieces, scope)
@@ -249,7 +273,7 @@ class Resolver:
     def _typed_word(self, pieces: list[Word], scope: _Scope) -> list[Condition]:
         """Any one of these will do."""
         (lead, trail), word = affixes(pieces), pieces[0]
-        if not (pieces[1:] or lead or trail):
+        if not (len(pieces) > 1 or lead or trail):
             return [] if scope.is_optional and self._is_dropped(word) else [self._word(word, scope)]
         whole = self._finder.compound(pieces) if pieces[1:] else self._finder.any_form(word)
         if pieces[1:] and not whole.count and not scope.is_excluded:
@@ -294,7 +318,7 @@ class Resolver:
             groups = self._typed_words(words)
             groups = [each for each in groups if each[1:] or not finder.is_stop(each[0])] or groups
             if len(groups) == 1:
-                found = self._typed_word(groups[0], scope._replace(is_optional=False))
+                found = self._typed_word(groups[0], scope.required())
                 return found[0] if found else Clause([], [], [])
         if match is Match.WRITTEN and not self._style.quotes_filter:
             return self._hinted(words, scope)
@@ -305,25 +329,24 @@ class Resolver:
         if match is Match.WRITTEN or match is Match.LITERAL:
             term.symbols = TermSymbols(words[0].before.lstrip(), words[-1].after.rstrip())
         if words[1:]:
-            term.parts = tuple(finder.any_form(word) for word in words if not finder.is_stop(word))
+            term.parts = tuple([finder.any_form(word) for word in words if not finder.is_stop(word)])
         return self._add(term, scope)
 
     def _occurrences(self, phrase: Phrase) -> Postings:
         words, finder = phrase.words, self._finder
         if phrase.slop is not None:
-            entries = [
-                (word.form if word.column else finder.entry(word.form).key, finder.any_form(word)) for word in words
-            ]
-            return words_near(self._collection, entries, phrase.slop)
+            return finder.near(words, phrase.slop)
         if phrase.match is Match.LITERAL:
             return finder.literal(words)
         if phrase.match is Match.WHOLE:
-            if (found := finder.compound(words)).count:
+            found = finder.compound(words)
+            if found.count:
                 self.names_in_text.add(as_typed(words).partition(":")[0])
             return found
         if phrase.match is not Match.WRITTEN:
             return finder.stems(words)
-        if not (found := finder.written(words)).count:
+        found = finder.written(words)
+        if not found.count:
             self._missed.append(phrase)
         return found
 
@@ -332,7 +355,7 @@ class Resolver:
         if not words[1:]:
             return self._word(words[0], scope)
         found = self._loose(Loose(words, quoted=True, is_prose=True), scope)
-        return found if scope.is_optional else self._phrase(Phrase(words, Match.STEMS), scope._replace(scores=False))
+        return found if scope.is_optional else self._phrase(Phrase(words, Match.STEMS), scope.required(False))
 
     def _add(self, term: Term, scope: _Scope) -> Postings:
         for tag, meeting in scope.within:
@@ -342,11 +365,11 @@ class Resolver:
             term.postings = self._inside(term.postings, scope.region.spans)
         if scope.scores:
             terms = self.result.terms
-            row = self._rows.setdefault((term.key or term.text, scope.within, scope.region), len(terms))
+            row = self._rows.setdefault((term.key if term.key else term.text, scope.within, scope.region), len(terms))
             if row == len(terms):
                 terms.append(term)
-            terms[row].weight += scope.boost
-            terms[row].count += 1
+            known = terms[row]
+            known.weight, known.count = known.weight + scope.boost, known.count + 1
             if term.key:
                 self.result.sequence.append(row)
         return term.postings
@@ -354,7 +377,7 @@ class Resolver:
     def _inside(self, postings: Postings, outer: Spans) -> Matches:
         firsts, lasts, typed = postings.runs()
         inside = is_covered(firsts, lasts, outer)
-        return Matches(self._collection, firsts[inside], lasts[inside], typed[inside])
+        return matches_at(self._collection, firsts[inside], lasts[inside], typed[inside])
 
 
 def _whole(node: Node) -> Node:

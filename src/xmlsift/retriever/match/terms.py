@@ -1,10 +1,9 @@
 """What a query comes to, once it is resolved against an index."""
 
 import re
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from xmlsift.retriever.match.conditions import Condition
+from xmlsift.retriever.match.conditions import Clause, Condition
 from xmlsift.retriever.match.regions import Region
 from xmlsift.store.kernels.cursors import Postings
 
@@ -17,25 +16,29 @@ class TermSymbols(NamedTuple):
     alone: re.Pattern[str] | None = None
 
 
-@dataclass(slots=True)
 class Term:
-    text: str
-    postings: Postings
-    key: int = 0  # of a single word's term
-    weight: float = 0.0  # the sum of its boosts
-    count: int = 0  # how often the query has it
-    parts: tuple[Postings, ...] = ()  # the words of a quoted phrase, whose idfs add up to its own
-    kind: str = "word"  # or expansion
-    symbols: TermSymbols | None = None
+    def __init__(self, text: str, postings: Postings, key: int = 0, symbols: TermSymbols | None = None) -> None:
+        """Only a single word's term has a key."""
+        self.text, self.postings, self.key, self.symbols = text, postings, key, symbols
+        self.weight = 0.0  # the sum of its boosts
+        self.count = 0  # how often the query has it
+        self.parts: tuple[Postings, ...] = ()  # the words of a quoted phrase, whose idfs add up to its own
+        self.kind = "word"  # or expansion
 
 
-@dataclass(slots=True)
 class Resolved:
-    terms: list[Term] = field(default_factory=list)
-    sequence: list[int] = field(default_factory=list)  # the single words, in the query's order, as rows of `terms`
-    quoted: list[list[int]] = field(default_factory=list)  # likewise, for each quoted part
-    condition: Condition | None = None  # None: any term will do
-    region: Region | None = None  # that its fields confine all of it to
+    def __init__(self) -> None:
+        self.terms: list[Term] = []
+        self.sequence: list[int] = []  # the single words, in the query's order, as rows of `terms`
+        self.quoted: list[list[int]] = []  # likewise, for each quoted part
+        self.condition: Condition | None = None  # None: any term will do
+        self.region: Region | None = None  # that its fields confine all of it to
+
+    def postings(self) -> list[Postings]:
+        return [term.postings for term in self.terms]
+
+    def any_term(self) -> Clause:
+        return Clause([*self.postings()], [], [])
 
 
 class TermStyle(NamedTuple):

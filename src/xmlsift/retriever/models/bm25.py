@@ -6,16 +6,10 @@ from xmlsift.retriever.match.kernels.matchers import satisfied
 from xmlsift.retriever.match.terms import TermStyle
 from xmlsift.retriever.models.kernels.bm25 import Weights
 from xmlsift.retriever.models.kernels.collector import Collector
-from xmlsift.retriever.models.kernels.span_scorer import Features, ScoreFormula, SpanScorer
-from xmlsift.retriever.models.scoring import (
-    Contribution,
-    article_idfs,
-    article_scorer,
-    competitive_batches,
-    idf,
-    offer_articles,
-    rank_articles,
-)
+from xmlsift.retriever.models.kernels.features import Features, ScoreFormula
+from xmlsift.retriever.models.kernels.span_scorer import SpanScorer
+from xmlsift.retriever.models.kernels.stages import Stages
+from xmlsift.retriever.models.scoring import Contribution, article_idfs, article_scorer, idf
 from xmlsift.retriever.request import Request
 from xmlsift.store.kernels.cursors import Postings
 from xmlsift.store.segment import Ints
@@ -41,7 +35,7 @@ class Bm25:
         self._mean_length = max(1, int((elements.spans[:, 1] - elements.starts).sum())) / max(1, len(elements.spans))
 
     def _scorer(self) -> SpanScorer:
-        features = Features([term.postings for term in self._request.query.terms], self._idfs, self._idfs)
+        features = Features(self._request.query.postings(), self._idfs, self._idfs)
         formula = ScoreFormula(
             article=self._weights, article_length=self._mean_length, span=self._weights, span_length=self._mean_length
         )
@@ -49,13 +43,11 @@ class Bm25:
 
     def collect(self, collector: Collector) -> None:
         request, candidates = self._request, self._request.candidates
-        if candidates.takes_articles and candidates.unit is Unit.ARTICLE:
-            return offer_articles(request, article_scorer(request, self._idfs, self._weights), collector)
+        if candidates.takes_articles and candidates.are_articles:
+            return article_scorer(request, self._idfs, self._weights).collect(collector)
         # With k1 = 0 an article scores the idfs of the terms that it has, and no term adds more than k1 + 1 times that.
-        roots, idfs = rank_articles(request, article_scorer(request, self._idfs, Weights(0, 0)))
-        scorer = self._scorer()
-        for docs in competitive_batches(request, roots, idfs * (request.options.bm25.k1 + 1), 0, collector):
-            scorer.collect(candidates.within(docs), collector, False, candidates.unmatched_spans)
+        articles, ceiling = article_scorer(request, self._idfs, Weights(0, 0)), request.options.bm25.k1 + 1
+        Stages(articles, self._scorer(), candidates.source(), ceiling).collect(collector)
 
     def explain(self, span: Ints, score: float) -> list[Contribution]:
         parts = self._scorer().explain(span)[1][:-1]

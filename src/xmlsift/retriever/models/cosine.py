@@ -1,13 +1,11 @@
 """The paper's model: score = (1 - w) x word RSV + w x phrase RSV, each divided by its maximum for the query."""
 
-import numpy as np
-
 from xmlsift.retriever.match.filters import Unit
 from xmlsift.retriever.match.terms import TermStyle
 from xmlsift.retriever.models.fragments import FragmentStatistics
 from xmlsift.retriever.models.kernels.collector import Collector
 from xmlsift.retriever.models.phrase_rsv import PhraseRsv, query_pairs
-from xmlsift.retriever.models.scoring import Contribution, matching_docs
+from xmlsift.retriever.models.scoring import Contribution
 from xmlsift.retriever.models.word_rsv import WordRsv
 from xmlsift.retriever.request import Request
 from xmlsift.settings import Duplication
@@ -32,13 +30,11 @@ class Cosine:
         self._scales = (0.0, 0.0)
 
     def collect(self, collector: Collector) -> None:
-        spans = self._request.candidates.within(matching_docs(self._request))
-        counts = self._words.counts(spans)
+        spans = self._request.candidates.within(self._request.candidates.possible_docs())
+        spans = spans[spans[:, 0].argsort(kind="stable")]
+        (word_rsv, is_matched), phrase_rsv = self._words.cosines(spans), self._phrases.scores(spans)
         if not self._request.candidates.unmatched_spans:
-            matched = np.flatnonzero(sum(counts, np.zeros(len(spans), np.int64)))
-            spans, counts = spans[matched], [tf[matched] for tf in counts]
-        word_rsv = sum(self._words.parts(spans, counts), np.zeros(len(spans)))
-        phrase_rsv = sum(self._phrases.parts(spans), np.zeros(len(spans)))
+            spans, word_rsv, phrase_rsv = spans[is_matched], word_rsv[is_matched], phrase_rsv[is_matched]
         assert self._weight is not None
         self._scales = (
             (1 - self._weight) / (word_rsv.max(initial=0) or 1),
@@ -47,13 +43,13 @@ class Cosine:
         collector.offer_spans(spans, self._scales[0] * word_rsv + self._scales[1] * phrase_rsv)
 
     def explain(self, span: Ints, score: float) -> list[Contribution]:
-        spans, terms = span[None], self._request.query.terms
-        words = zip(terms, self._words.parts(spans, self._words.counts(spans)), strict=True)
-        pairs = zip(self._phrases.pairs, self._phrases.parts(spans), strict=True)
+        terms = self._request.query.terms
+        words = zip(terms, self._words.parts(span), strict=True)
+        pairs = zip(self._phrases.pairs, self._phrases.parts(span), strict=True)
         return [
-            *(Contribution(term.kind, term.text, float(self._scales[0] * part[0])) for term, part in words),
+            *(Contribution(term.kind, term.text, float(self._scales[0] * part)) for term, part in words),
             *(
-                Contribution("phrase", f"{terms[first].text} {terms[second].text}", float(self._scales[1] * part[0]))
+                Contribution("phrase", f"{terms[first].text} {terms[second].text}", float(self._scales[1] * part))
                 for (first, second), part in pairs
             ),
         ]

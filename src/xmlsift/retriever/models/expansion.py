@@ -30,7 +30,8 @@ def expansion_terms(request: Request, best: Spans) -> list[Term]:
         text, words = request.searchable.texts.passage(doc_of(start), first, first + min(end - start, _WORDS_A_HIT))
         for key, form, degree in key_terms(text, words, _KEYWORDS_A_HIT):
             if key not in found:
-                found[key] = Term(form, postings_of(snapshot.collection, key), key, count=1, kind="expansion")
+                found[key] = Term(form, postings_of(snapshot.collection, key), key)
+                found[key].count, found[key].kind = 1, "expansion"
             # A word that no other document has can find nothing new.
             if (holders := found[key].postings.count) > 1:
                 weights[key] = sqrt(degree) * idf(holders, snapshot.documents)

@@ -6,6 +6,7 @@ from math import log
 import numpy as np
 
 from xmlsift.retriever.match.fragments import Fragments
+from xmlsift.retriever.match.kernels.searching import count_before
 from xmlsift.retriever.match.spans import Floats, Mask
 from xmlsift.store.segment import Ints
 from xmlsift.store.snapshot import Snapshot
@@ -22,7 +23,7 @@ class FragmentStatistics:
 
     def idf(self, places: Ints) -> float:
         """ln(N / n), where n of the N fragments hold one of these sorted places."""
-        rows = self.fragments.starts.searchsorted(places, "right")
+        rows = count_before(self.fragments.starts, places + 1)
         return log(len(self.fragments.starts) / (1 + np.count_nonzero(np.diff(rows)))) if len(rows) else 0.0
 
     def is_inline(self, places: Ints) -> Mask:

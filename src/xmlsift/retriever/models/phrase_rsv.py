@@ -6,14 +6,16 @@ weight x ln(N / n) over the query's pairs that the fragment holds, where n of th
 
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import combinations
 
 import numpy as np
 
-from xmlsift.retriever.match.kernels.searching import count_words
-from xmlsift.retriever.match.spans import Floats, Spans, count_within
+from xmlsift.retriever.match.kernels.searching import count_words, sparse_counts
+from xmlsift.retriever.match.spans import Floats, Spans
 from xmlsift.retriever.match.terms import Term
 from xmlsift.retriever.models.fragments import FragmentStatistics
 from xmlsift.retriever.models.parameters import PairParameters
+from xmlsift.store.derived import PhraseList
 from xmlsift.store.segment import Ints
 from xmlsift.store.snapshot import Snapshot
 
@@ -47,22 +49,41 @@ class PhraseRsv:
         if phrases is None or not weights:
             return
         words = [phrases.pairs.word(term.key) for term in terms]
-        # Only phrases with two of the query's words can hold one of its pairs.
-        numbers = np.flatnonzero(count_words(phrases.sequences.rows, np.array(words), len(phrases.keys)) >= 2)
-        rows = phrases.sequences.rows[numbers]
-        for (first, second), weight in weights.items():
-            if min(words[first], words[second]) < 0:
-                continue
-            seen = np.logical_or.accumulate(rows == words[first], axis=1)
-            holders = numbers[(seen[:, :-1] & (rows[:, 1:] == words[second])).any(axis=1)]
-            if len(holders):
-                self.pairs.append((first, second))
-                self._places.append(snapshot.sentences_with(holders))
-                self._weights.append(weight * statistics.idf(self._places[-1]))
+        pairs = [pair for pair in weights if min(words[pair[0]], words[pair[1]]) >= 0]
+        holders = _holders(phrases, [(words[first], words[second]) for first, second in pairs])
+        for pair, own in zip(pairs, holders, strict=True):
+            if len(own):
+                self.pairs.append(pair)
+                self._places.append(snapshot.sentences_with(own))
+                self._weights.append(weights[pair] * statistics.idf(self._places[-1]))
 
-    def parts(self, spans: Spans) -> list[Floats]:
-        """What each of `pairs` adds to each span. A phrase is where its sentence starts."""
-        return [
-            np.where(count_within(places, spans), weight, 0.0)
-            for places, weight in zip(self._places, self._weights, strict=True)
-        ]
+    def scores(self, spans: Spans) -> Floats:
+        """Of spans that are sorted by start. A phrase is where its sentence starts."""
+        scores = np.zeros(len(spans))
+        for places, weight in zip(self._places, self._weights, strict=True):
+            scores[sparse_counts(places, spans)[0]] += weight
+        return scores
+
+    def parts(self, span: Ints) -> list[float]:
+        """What each of `pairs` adds to one span."""
+        held = (len(sparse_counts(places, span[None])[0]) for places in self._places)
+        return [weight * is_held for weight, is_held in zip(self._weights, held, strict=True)]
+
+
+def _holders(phrases: PhraseList, pairs: list[Pair]) -> list[Ints]:
+    """For each pair of words, the phrases that have them in that order."""
+    words, size = np.array(pairs, np.int64).reshape(-1, 2), len(phrases.keys) + 1
+    numbers = np.flatnonzero(count_words(phrases.sequences.rows, words.ravel(), len(phrases.keys)) >= 2)
+    columns, wanted = phrases.sequences.rows[numbers].T.astype(np.int64) + 1, (words[:, 0] + 1) * size + words[:, 1] + 1
+    codes, owners = [wanted[:0]], [numbers[:0]]
+    for earlier, later in combinations(columns, 2):
+        rows = np.flatnonzero(np.isin(own := earlier * size + later, wanted))
+        codes.append(own[rows])
+        owners.append(numbers[rows])
+    found, holders = np.concatenate(codes), np.concatenate(owners)
+    order = found.argsort()
+    bounds = (found[order].searchsorted(wanted, side).tolist() for side in ("left", "right"))
+    return [
+        np.unique(holders[order[start:stop]]) if start < stop else order[:0]
+        for start, stop in zip(*bounds, strict=True)
+    ]

@@ -1,13 +1,16 @@
 """The paper's word RSV: the cosine of tf-idf vectors, with weights (1 + ln tf) x ln(N / n) over fragments."""
 
+from collections.abc import Iterator
 from math import log, sqrt
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xmlsift.retriever.match.spans import Floats, Spans, count_within
+from xmlsift.retriever.match.kernels.searching import sparse_counts
+from xmlsift.retriever.match.spans import Floats, Mask, Spans
 from xmlsift.retriever.match.terms import Term
 from xmlsift.retriever.models.fragments import FragmentStatistics
+from xmlsift.store.segment import Ints
 
 
 class WordRsv:
@@ -23,17 +26,28 @@ class WordRsv:
             self._idfs.append(idf)
             self._query.append((1 + log(term.count)) * idf * term.weight / term.count)
 
-    def counts(self, spans: Spans) -> list[NDArray[np.int64]]:
-        return [count_within(places, spans) for places in self._places]
+    def _weights(self, spans: Spans) -> Iterator[tuple[float, Ints, Floats]]:
+        """For each term: its weight in the query, the spans that have it, and its weight in those."""
+        for places, idf, query in zip(self._places, self._idfs, self._query, strict=True):
+            rows, counts = sparse_counts(places, spans)
+            yield query, rows, (np.log(counts) + 1) * idf
 
-    def parts(self, spans: Spans, counts: list[NDArray[np.int64]]) -> list[Floats]:
-        """What each term adds to each span's cosine."""
-        weights = [(np.log(np.maximum(tf, 1)) + (tf > 0)) * idf for tf, idf in zip(counts, self._idfs, strict=True)]
+    def cosines(self, spans: Spans) -> tuple[Floats, Mask]:
+        """Of spans that are sorted by start; and which have any term."""
+        products, squares, is_matched = np.zeros(len(spans)), np.zeros(len(spans)), np.zeros(len(spans), bool)
+        for query, rows, weights in self._weights(spans):
+            products[rows] += query * weights
+            squares[rows] += weights**2
+            is_matched[rows] = True
         # The stored norms leave stop words out, and may predate an update.
-        squared = np.maximum(self._squared_norms(spans), sum(weight**2 for weight in weights))
-        norms = np.sqrt(squared) * sqrt(sum(weight**2 for weight in self._query))
-        norms[norms == 0] = 1
-        return [query * weight / norms for query, weight in zip(self._query, weights, strict=True)]
+        norms = np.sqrt(np.maximum(self._squared_norms(spans), squares)) * sqrt(sum(each**2 for each in self._query))
+        return products / np.where(norms, norms, 1), is_matched
+
+    def parts(self, span: Ints) -> list[float]:
+        """What each term adds to one span's cosine."""
+        products = [float(query * weights.sum()) for query, _, weights in self._weights(span[None])]
+        scale = float(self.cosines(span[None])[0][0]) / (sum(products) or 1)
+        return [product * scale for product in products]
 
     def _squared_norms(self, spans: Spans) -> Floats:
         """Exact for a fragment. Any other span gets its share, by words, of the fragments that it overlaps."""

@@ -11,8 +11,7 @@ A word may have the wildcards * and ?, in quotes too. A name is that of a field,
 """
 
 import re
-from enum import Enum, auto
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from xmlsift.errors import UsageError
 from xmlsift.options import Choice
@@ -57,6 +56,7 @@ _QUOTES = '"“”„‟«»‹›「」『』〝〞〟＂'
 # These are also apostrophes, so they count only around whole words.
 _SINGLE_QUOTES = re.compile(r"(?<!\w)[‘‚]((?:[^‘‚’]|’(?=\w))++)[’‘](?!\w)")
 _OPERATOR = re.compile(f"[{_QUOTES}‘‚():*~^<>=≤≥]|(?:^|\\s)[-+/]|\\?\\w|AND|OR|NOT|NEAR/")
+_COMPARISON = re.compile("[<>=≤≥]")
 _BOOLEAN = re.compile(r"AND|OR|NOT|NEAR/\d+")
 REGEX = r"/(?:[^/\s\\]|\\.)++/(?![^\s)^])"
 _OPERAND = rf"(?=[\w{_QUOTES}(]|[*?]+\w|=[\w{_QUOTES}]|{REGEX})"
@@ -97,27 +97,25 @@ def parse_hints(text: str) -> Node:
 def parse_query(text: str, names: Names, is_condition: bool = False) -> Node:
     """`name:word` is one typed word unless the name is known. Symbols count alone only if there is nothing else."""
     if _OPERATOR.search(text):
-        mended = with_colons(_SINGLE_QUOTES.sub(r'"\1"', text), names.has_field, is_condition)
+        mended = text if text.isascii() else _SINGLE_QUOTES.sub(r'"\1"', text)
+        if is_condition or _COMPARISON.search(text):
+            mended = with_colons(mended, names.has_field, is_condition)
         node: Node = _Parser(mended, names, is_condition).query()
     else:
         node = Loose(words_of(text))
     return Symbols(text.strip()) if not any(node) and symbols_in(text) else node
 
 
-class _Sign(Enum):
-    NONE = auto()
-    PLUS = auto()
-    MINUS = auto()
-    NOT = auto()
+_UNSIGNED, _PLUS, _MINUS, _NOT = range(4)
+_SIGNS = {None: _UNSIGNED, "+": _PLUS, "-": _MINUS}
 
 
-class _Clause(NamedTuple):
-    sign: _Sign
-    node: Node
+class _Clause:
+    def __init__(self, sign: int, node: Node) -> None:
+        self.sign, self.node, self.is_negative = sign, node, sign in (_MINUS, _NOT)
 
-    @property
-    def is_negative(self) -> bool:
-        return self.sign in (_Sign.MINUS, _Sign.NOT)
+    def required(self) -> "_Clause":
+        return _Clause(self.sign, _required(self.node))
 
 
 def _required(node: Node) -> Node:
@@ -138,7 +136,7 @@ def _group(clauses: list[_Clause], needs_all: bool) -> Group | Filtered:
             (fields.must_not if clause.is_negative else fields.must).append(clause.node)
         elif clause.is_negative:
             group.must_not.append(_required(clause.node))
-        elif clause.sign is _Sign.PLUS:
+        elif clause.sign == _PLUS:
             group.must.append(_required(clause.node))
         elif needs_all:
             is_word = isinstance(clause.node, Loose) and len(clause.node.words) == 1
@@ -148,6 +146,15 @@ def _group(clauses: list[_Clause], needs_all: bool) -> Group | Filtered:
     if not any(fields):
         return group
     return Filtered(group, fields) if any(group) else fields
+
+
+def _without(tokens: list[re.Match[str]], unpaired: set[re.Match[str]]) -> list[re.Match[str]]:
+    """Beside a Boolean operator, a bracket or quote with no partner cannot be passed over."""
+    if any(_BOOLEAN.fullmatch(token[0]) for token in tokens[1:-1]):
+        first = min(unpaired, key=re.Match.start)
+        mark = "open" if first["open"] else "close" if first["close"] else "stray"
+        raise UsageError(f"column {first.start(mark) + 1}: this {first[mark]} has no partner")
+    return [token for token in tokens if token not in unpaired]
 
 
 class _Parser:
@@ -162,20 +169,17 @@ class _Parser:
             elif token["stray"] or (token["close"] and not (opened and opened.pop())):
                 strays.add(token)
             if (
-                token["open"]
+                (token["text"] or "").isalnum()
+                or token["open"]
                 or token["close"]
                 or token["regex"]
                 or (token["quoted"] or "").strip()
                 or words_of(token[0])
             ):
                 tokens.append(token)
-        unpaired = min((*strays, *opened), key=re.Match.start, default=None)
-        if unpaired and any(_BOOLEAN.fullmatch(token[0]) for token in tokens[1:-1]):
-            mark = "open" if unpaired["open"] else "close" if unpaired["close"] else "stray"
-            raise UsageError(f"column {unpaired.start(mark) + 1}: this {unpaired[mark]} has no partner")
-        self._tokens = [token for token in tokens if token not in strays and token not in opened]
-        second = next((token["tag"] for token in self._tokens[1:3] if not token["open"]), None)
-        self._may_open_with_not = is_condition or bool(second and names.has_field(second))
+        self._tokens = _without(tokens, {*strays, *opened}) if strays or opened else tokens
+        tags = [token["tag"] for token in self._tokens[1:3] if not token["open"]]
+        self._may_open_with_not = is_condition or bool(tags and tags[0] and names.has_field(tags[0]))
 
     def _has_operand(self, ahead: int = 0) -> bool:
         return self._at + ahead < len(self._tokens) and not self._tokens[self._at + ahead]["close"]
@@ -197,21 +201,23 @@ class _Parser:
             alternatives[-1].append(first)
             alternatives += [[clause] for clause in others]
         clauses = [
-            _Clause(_Sign.NONE, Group(list(map(_alone, either)), [], [])) if either[1:] else either[0]
+            _Clause(_UNSIGNED, Group(list(map(_alone, either)), [], [])) if either[1:] else either[0]
             for either in alternatives
         ]
-        if len(clauses) == 1 and clauses[0].sign is _Sign.NONE and isinstance(clauses[0].node, Filtered):
-            return clauses[0].node
-        return _group(clauses, needs_all=any(clause.sign is _Sign.NOT for clause in clauses))
+        for clause in clauses if len(clauses) == 1 else ():
+            if clause.sign == _UNSIGNED and isinstance(clause.node, Filtered):
+                return clause.node
+        return _group(clauses, needs_all=_NOT in [clause.sign for clause in clauses])
 
     def _run(self) -> list[_Clause]:
         clauses, has_and = [self._signed()], False
         while self._has_operand() and self._coming() != "OR":
             if is_joined := self._take("AND"):
-                has_and, clauses[-1] = True, clauses[-1]._replace(node=_required(clauses[-1].node))
+                has_and, last = True, clauses.pop()
+                clauses.append(last.required())
             clause = self._signed()
-            clauses.append(clause._replace(node=_required(clause.node)) if is_joined else clause)
-        return [_Clause(_Sign.NONE, _group(clauses, needs_all=True))] if has_and else clauses
+            clauses.append(clause.required() if is_joined else clause)
+        return [_Clause(_UNSIGNED, _group(clauses, needs_all=True))] if has_and else clauses
 
     def _signed(self) -> _Clause:
         negations = 0
@@ -220,18 +226,18 @@ class _Parser:
         clause = self._near()
         if not negations:
             return clause
-        return _Clause(_Sign.NOT if (negations + clause.is_negative) % 2 else _Sign.PLUS, clause.node)
+        return _Clause(_NOT if (negations + clause.is_negative) % 2 else _PLUS, clause.node)
 
     def _near(self) -> _Clause:
-        sign, node = self._marked()
+        clause = self._marked()
         for _ in range(_DEEPEST):
             if not (near := _NEAR.fullmatch(self._coming())):
-                return _Clause(sign, node)
+                return clause
             column, self._at = self._tokens[self._at].start() + 1, self._at + 1
-            other_sign, other = self._marked()
-            if other_sign is not _Sign.NONE or not (_is_text(node) and _is_text(other)):
+            other = self._marked()
+            if other.sign != _UNSIGNED or not (_is_text(clause.node) and _is_text(other.node)):
                 raise UsageError(f"column {column}: each side of NEAR must be a word, a phrase or several joined by OR")
-            node = _near(_required(node), _required(other), int(near[1]))
+            clause = _Clause(clause.sign, _near(_required(clause.node), _required(other.node), int(near[1])))
         raise UsageError(f"the query has {_DEEPEST} or more NEARs in a row")
 
     def _marked(self) -> _Clause:
@@ -247,7 +253,7 @@ class _Parser:
             node = self._scoped(token, node)
         if boost and is_about_fields(node):
             raise UsageError(f"column {token.start() + 1}: a field adds to no score, so it takes no ^")
-        sign = {"+": _Sign.PLUS, "-": _Sign.MINUS}.get(token["sign"], _Sign.NONE)
+        sign = _SIGNS[token["sign"]]
         return _Clause(sign, Boost(float(boost), node) if boost else node)
 
     def _range(self, token: re.Match[str]) -> Node:
@@ -270,7 +276,9 @@ class _Parser:
         if self._names.has_tag(tag):
             return Within(tag, _required(node), as_text)
         if isinstance(node, Phrase) and node.words:
-            return node._replace(words=[*words_of(tag), node.words[0]._replace(before=" "), *node.words[1:]])
+            return node._replace(
+                words=[*words_of(tag), node.words[0].between(" ", node.words[0].after), *node.words[1:]]
+            )
         return Phrase(as_text, Match.WHOLE) if as_text else Within(tag, _required(node))
 
 
@@ -285,7 +293,7 @@ def _near(first: Node, second: Node, slop: int) -> Node:
     sides = [side.words for side in (first, second) if isinstance(side, Phrase) and side.match is Match.BARE]
     if list(map(len, sides)) != [1, 1]:
         return Near(first, second, slop)
-    return Phrase([word._replace(before=" ", after=" ") for (word,) in sides], Match.STEMS, slop)
+    return Phrase([word.between(" ", " ") for (word,) in sides], Match.STEMS, slop)
 
 
 def _leaf(token: re.Match[str]) -> Node:
@@ -294,9 +302,9 @@ def _leaf(token: re.Match[str]) -> Node:
     if text := token["regex"]:
         return Loose([Word(text, text, False, False, "", "", token.start("regex") + 1)])
     text, column = token["text"], token.start("text") + 1
-    if literal := _LITERAL.fullmatch(text):
+    if text[0] == "=" and (literal := _LITERAL.fullmatch(text)):
         return _literal(literal[1])
-    if not (fuzzy := _FUZZY.fullmatch(text)):
+    if "~" not in text or not (fuzzy := _FUZZY.fullmatch(text)):
         return Loose(words_and_patterns(text, column))
     words = words_and_patterns(fuzzy[1], column)
     if len(words) != 1 or words[0].column:

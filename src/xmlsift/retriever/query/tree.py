@@ -99,15 +99,16 @@ Node: TypeAlias = Loose | Phrase | Symbols | Near | Fuzzy | Within | InField | R
 
 def is_about_fields(node: Node) -> bool:
     if isinstance(node, Group):
-        return any(node) and all(is_about_fields(child) for children in node for child in children)
-    return isinstance(node, InField | Range)
+        children = node.should + node.must + node.must_not
+        return bool(children) and is_about_fields(children[0]) and all(map(is_about_fields, children[1:]))
+    return isinstance(node, (InField, Range))
 
 
 def all_words(node: Node) -> list[Word]:
     """Less those that are looked for in fields."""
-    if isinstance(node, Loose | Phrase):
+    if isinstance(node, (Loose, Phrase)):
         return node.words
-    if isinstance(node, Within | Boost | Filtered):
+    if isinstance(node, (Within, Boost, Filtered)):
         return all_words(node.node)
     if isinstance(node, Near):
         return all_words(node.first) + all_words(node.second)

@@ -2,7 +2,6 @@
 
 import re
 from itertools import pairwise
-from typing import NamedTuple
 from unicodedata import category
 
 from xmlsift.text.kernels.characters import is_unspaced
@@ -18,14 +17,18 @@ _PARTING = re.compile(r"[\s—―…;!?，。、；！？]|--|\.\.")
 APOSTROPHES = "'’‘ʼ`"
 
 
-class Word(NamedTuple):
-    form: str  # see text/kernels/forms.py
-    written: str
-    is_unspaced: bool  # a character of a script without spaces
-    joined: bool  # such a character, straight after another
-    before: str  # all that was typed since the last word
-    after: str
-    column: int = 0  # of a pattern; 0 for any other word
+class Word:
+    def __init__(
+        self, form: str, written: str, is_unspaced: bool, joined: bool, before: str, after: str, column: int = 0
+    ) -> None:
+        self.form, self.written = form, written  # see text/kernels/forms.py
+        self.is_unspaced = is_unspaced  # a character of a script without spaces
+        self.joined = joined  # such a character, straight after another
+        self.before, self.after = before, after  # all that was typed since the last word, and up to the next
+        self.column = column  # of a pattern; 0 for any other word
+
+    def between(self, before: str, after: str) -> "Word":
+        return Word(self.form, self.written, self.is_unspaced, self.joined, before, after, self.column)
 
     @property
     def is_regex(self) -> bool:
@@ -39,6 +42,8 @@ def words_of(text: str) -> list[Word]:
 
 def words_and_patterns(text: str, column: int) -> list[Word]:
     """`column` is that of the text's first character in the query."""
+    if "*" not in text and "?" not in text:
+        return words_of(text)
     wildcards = _WILDCARDS.sub(lambda run: "x" * len(run[0]), text.replace("?", " ") if _ADDRESS.search(text) else text)
     found, columns = [], []
     for form, start, end in split_words(wildcards):
@@ -92,7 +97,7 @@ def affixes(pieces: list[Word]) -> tuple[str, str]:
 
 
 def as_typed(words: list[Word], lead: str = "", trail: str = "") -> str:
-    text = "".join(word.before * (at > 0) + word.written for at, word in enumerate(words))
+    text = "".join([word.before + word.written if at else word.written for at, word in enumerate(words)])
     return " ".join(f"{lead}{text}{trail}".split())
 
 

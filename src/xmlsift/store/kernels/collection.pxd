@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from xmlsift.kernels.buffers cimport Buffer
 from xmlsift.store.kernels.reader cimport Marks, SegmentReader
@@ -18,4 +18,7 @@ cdef class Collection:
     cdef readonly int count
     cdef int segment_of(self, int64_t doc) except -1 nogil
     cdef float* lengths(self) except NULL
+    cdef int length_of(self, int64_t doc) except -1 nogil
     cdef int marks_of(self, int64_t doc, Marks* out) except -1 nogil
+    cdef void expect_keys(self, const uint64_t* keys, int count) noexcept nogil
+    cpdef list aliases(self, uint64_t spelling)

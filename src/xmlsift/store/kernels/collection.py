@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import cython as cy
 import numpy as np
-from cython.cimports.libc.stdint import uint64_t
-from cython.cimports.xmlsift.store.kernels.keys import find_key
+from cython.cimports.xmlsift.kernels.processor import prefetch
+from cython.cimports.xmlsift.store.kernels.keys import find_key, likely_row
 from cython.cimports.xmlsift.store.kernels.pages import checked
 
 from xmlsift.errors import DamagedIndexError
@@ -51,6 +51,12 @@ class Collection:
             span -= half
         return low
 
+    def length_of(self, doc):
+        segment: cy.int = self.segment_of(doc)
+        reader: cy.p_void = self.borrowed[segment]
+        starts: cy.p_const_uint = cy.address(cy.cast(SegmentReader, reader).word_starts[doc - self.bases[segment]])
+        return starts[1] - starts[0]
+
     def marks_of(self, doc, out):
         segment: cy.int = self.segment_of(doc)
         return cy.cast(SegmentReader, self.borrowed[segment]).marks_of(doc - self.bases[segment], out)
@@ -69,7 +75,18 @@ class Collection:
                 return max(i, 1)
         return docs.shape[0]
 
-    def aliases(self, spelling: uint64_t) -> list[int]:
+    def expect_keys(self, keys, count):
+        """Fetches what looking them up will read into the cache, a step for all of them at a time."""
+        corrections: cy.int
+        reader: cy.p_void
+        key: uint64_t
+        for corrections in range(3):
+            for reader in self.borrowed[: self.segment_count]:
+                for key in keys[:count]:
+                    row: int64_t = likely_row(cy.cast(SegmentReader, reader).keys, key, corrections)
+                    prefetch(cy.cast(SegmentReader, reader).keys.data + 8 * row)
+
+    def aliases(self, spelling):
         """The keys of the terms whose words, less their accents, have this spelling key."""
         keys = []
         for segment in range(self.segment_count):

@@ -20,6 +20,7 @@ cdef struct Occurrence:
 cdef struct Bounds:
     double tf
     double density  # tf over length
+    int stop        # the document before which they hold
 
 
 cdef class Cursor:
@@ -60,3 +61,4 @@ cdef class Postings:
     cdef const int* ranks  # of the collection's documents
     cdef object collection
     cdef Cursor cursor(self)
+    cdef Cursor counting_cursor(self)

@@ -35,8 +35,8 @@ class Cursor:
         return 0
 
     def bound(self, first_doc, stop_doc, extras, out):
-        """Over these documents, with the zones weighted."""
-        out.tf = out.density = 0
+        """Over these documents at least, with the zones weighted."""
+        out[0] = Bounds(0, 0, NO_MORE)
         return 0
 
 
@@ -54,10 +54,14 @@ class Postings:
     def cursor(self):
         return Cursor.__new__(Cursor)
 
+    def counting_cursor(self):
+        """One that will be asked neither for positions nor for what was typed."""
+        return self.cursor()
+
     def docs(self) -> np.ndarray:
         result: Buffer = Buffer.__new__(Buffer)
         docs = cy.cast(cy.pointer[int64_t], result.reserve(8 * cy.cast(int64_t, self.count + 1)))
-        cursor: Cursor = self.cursor()
+        cursor: Cursor = self.counting_cursor()
         count: int64_t = 0
         doc: cy.int = advance(cursor, 0)
         while doc != NO_MORE:

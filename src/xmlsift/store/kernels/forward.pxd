@@ -2,6 +2,7 @@ cimport cython
 from constants cimport layout
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 
+from xmlsift.kernels.buffers cimport Buffer
 from xmlsift.kernels.utf8 cimport count_characters
 from xmlsift.store.kernels.pages cimport Region, checked
 from xmlsift.store.kernels.tables cimport Table
@@ -45,14 +46,23 @@ cdef class Lexicon:
     cdef Region data
     cdef Region starts
     cdef readonly int count
+    cdef bint is_verified  # all of it, so that look-ups need no checks
+    cdef int verify(self) except -1
+
+
+cdef inline int find_bytes(Lexicon lexicon, int64_t number, Entry* entry) except -1 nogil:
+    # A start is doubled, plus 1 if the string is not ASCII. Returns that bit.
+    cdef const uint32_t* starts = <const uint32_t*>lexicon.starts.data + number
+    if not (lexicon.is_verified and 0 <= number < lexicon.count):
+        checked(lexicon.starts, 4 * number, 4 * number + 8)
+        checked(lexicon.data, starts[0] >> 1, (starts[1] >> 1) + 1)
+    entry.size = entry.length = (starts[1] >> 1) - (starts[0] >> 1)
+    entry.data = lexicon.data.data + (starts[0] >> 1)
+    return starts[0] & 1
 
 
 cdef inline int look_up(Lexicon lexicon, int64_t number, Entry* entry) except -1 nogil:
-    # A start is doubled, plus 1 if the string is not ASCII.
-    cdef const uint32_t* starts = <const uint32_t*>checked(lexicon.starts, 4 * number, 4 * number + 8)
-    entry.size = entry.length = (starts[1] >> 1) - (starts[0] >> 1)
-    entry.data = checked(lexicon.data, starts[0] >> 1, (starts[1] >> 1) + 1)
-    if starts[0] & 1:
+    if find_bytes(lexicon, number, entry):
         entry.length = count_characters(entry.data, entry.size)
     return 0
 
@@ -70,8 +80,10 @@ cdef class Forward:
     cdef int[LOW_MARKS + 1] gap_starts
     cdef const uint8_t[::1] gap_marks
     cdef readonly int64_t count
+    cdef int64_t characters_read
     cdef int enter(self, int64_t checkpoint, Walk* walk) except -1 nogil
     cdef int go_to(self, int64_t position, Walk* walk) except -1 nogil
     cdef int64_t checkpoint_before(self, int64_t place, int64_t low, int64_t high) except -1 nogil
     cdef int64_t position_at(self, int64_t place, int64_t low, int64_t high) except -1 nogil
+    cdef int append_strides(self, int64_t first, int64_t stop, Buffer text) except -1 nogil
     cdef str between(self, int64_t start, int64_t end, int64_t low, int64_t high)

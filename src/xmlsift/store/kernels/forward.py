@@ -10,13 +10,14 @@ import numpy as np
 from cython.cimports.constants import marks as word_marks
 from cython.cimports.libc.stdint import uint64_t
 from cython.cimports.libc.string import memcpy
-from cython.cimports.xmlsift.kernels.buffers import Buffer
-from cython.cimports.xmlsift.kernels.processor import trailing_zeros
+from cython.cimports.xmlsift.kernels.deadlines import keep_going
+from cython.cimports.xmlsift.kernels.processor import prefetch, trailing_zeros
 from cython.cimports.xmlsift.kernels.utf8 import skip_characters
 from cython.cimports.xmlsift.store.kernels.bits import read_bits
 from cython.cimports.xmlsift.store.kernels.tables import Row, cell, find_row
 
 COPIED_AT_ONCE = cy.declare(cy.int, 16)
+LONG_TEXT = cy.declare(cy.int, 400)  # characters
 
 
 @cy.cfunc
@@ -77,6 +78,12 @@ class Lexicon:
         self.data, self.starts = file.region(name), file.region(f"{name}.starts")
         self.count = self.starts.size // 4 - 1
 
+    def verify(self):
+        checked(self.data, 0, self.data.size)
+        checked(self.starts, 0, self.starts.size)
+        self.is_verified = True
+        return 0
+
     def __getitem__(self, number: int64_t) -> str:
         entry = cy.declare(Entry)
         look_up(self, number, cy.address(entry))
@@ -106,6 +113,7 @@ class Forward:
 
     def enter(self, checkpoint, walk):
         row = cy.declare(Row)
+        keep_going()
         find_row(self.checkpoints, checkpoint, cy.address(row))
         walk.position, walk.place = checkpoint * STRIDE, cell(cy.address(row), layout.CHECKPOINT_PLACE)
         walk.word_bit = cell(cy.address(row), layout.CHECKPOINT_WORD_BIT)
@@ -136,6 +144,28 @@ class Forward:
             step(self, cy.address(walk))
         return walk.position - 1
 
+    def append_strides(self, first, stop, text):
+        """The text between two checkpoints. Nothing needs its characters counted."""
+        walk, gap, word = cy.declare(Walk), cy.declare(Entry), cy.declare(Entry)
+        checkpoint: int64_t
+        gaps, words = cy.declare(cy.int[STRIDE]), cy.declare(cy.int[STRIDE])
+        i: cy.int
+        for checkpoint in range(first, stop):
+            if checkpoint == first or not checkpoint & 255:
+                self.enter(checkpoint, cy.address(walk))
+            own: Walk = walk  # which can stay in registers
+            for i in range(STRIDE):
+                take_numbers(self, cy.address(own))
+                gaps[i], words[i] = own.gap, own.word
+                prefetch(self.words.starts.data + 4 * cy.cast(int64_t, own.word))
+            walk = own
+            for i in range(STRIDE):
+                find_bytes(self.gaps, gaps[i], cy.address(gap))
+                find_bytes(self.words, words[i], cy.address(word))
+                append(text, cy.address(gap))
+                append(text, cy.address(word))
+        return 0
+
     def between(self, start, end, low, high):
         """The text between two places."""
         if start >= end:
@@ -143,8 +173,17 @@ class Forward:
         walk = cy.declare(Walk)
         text: Buffer = Buffer.__new__(Buffer)
         text.reserve(end - start + 2 * SPARE_BYTES)
-        self.enter(self.checkpoint_before(start, low, high), cy.address(walk))
+        self.characters_read += end - start
+        if not self.words.is_verified and self.characters_read > self.words.data.size // 4:
+            self.words.verify()
+            self.gaps.verify()
+        checkpoint: int64_t = self.checkpoint_before(start, low, high)
+        self.enter(checkpoint, cy.address(walk))
         skipped: int64_t = start - walk.place
+        if end - start > LONG_TEXT:
+            final: int64_t = self.checkpoint_before(end, checkpoint * STRIDE, high)
+            self.append_strides(checkpoint, final, text)
+            self.enter(final, cy.address(walk))
         while walk.place < end and walk.position <= self.count:
             step(self, cy.address(walk))
             append(text, cy.address(walk.gap_text))

@@ -7,6 +7,7 @@ from cython.cimports.constants import layout, roles
 from cython.cimports.libc.stdint import uint32_t, uint64_t
 from cython.cimports.libc.stdlib import qsort
 from cython.cimports.libc.string import memset, strlen
+from cython.cimports.xmlsift.kernels.deadlines import keep_going
 from cython.cimports.xmlsift.kernels.utf8 import put_character
 from cython.cimports.xmlsift.store.kernels import events
 from cython.cimports.xmlsift.store.kernels.bits import take_varint
@@ -42,6 +43,7 @@ def by_key(one: cy.p_const_void, other: cy.p_const_void) -> cy.int:
 class Piece:
     def __init__(self, data: bytes, first_doc: cy.int, tags: np.ndarray) -> None:
         """`data` has the size of each stream, and then the streams."""
+        keep_going()
         streams = cy.declare(Bytes[5])
         sizes = cy.cast(cy.pointer[cy.const[uint32_t]], cy.cast(cy.p_const_char, data))
         streams[0] = cy.cast(Bytes, sizes + events.STREAMS)

@@ -1,6 +1,8 @@
-from libc.stdint cimport int64_t, uint8_t
+from constants cimport layout
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from xmlsift.kernels.buffers cimport Buffer
+from xmlsift.store.kernels.blocks cimport Skip
 from xmlsift.store.kernels.collection cimport Collection
 from xmlsift.store.kernels.cursors cimport Cursor, Postings
 from xmlsift.store.kernels.pages cimport checked
@@ -28,6 +30,14 @@ cdef inline const uint8_t* bytes_of(Collection collection, Part* part, int64_t s
     return checked((<SegmentReader>collection.borrowed[part.segment]).postings, start, end)
 
 
+cdef inline int block_count(Part* part) noexcept nogil:
+    return (part.documents + layout.POSTINGS_BLOCK - 1) // layout.POSTINGS_BLOCK
+
+
+cdef inline const Skip* skips_of(Collection collection, Part* part) except NULL nogil:
+    return <const Skip*>bytes_of(collection, part, part.start, part.start + block_count(part) * sizeof(Skip))
+
+
 cdef enum:
     TYPED = 128  # among a variant's traits. The rest is the number of words that it has after its first
 
@@ -43,3 +53,7 @@ cdef class TermPostings(Postings):
     cdef int describe_variants(self) except -1
     cdef int leave_out_deleted(self) except -1
     cdef Cursor cursor(self)
+    cdef Cursor counting_cursor(self)
+
+
+cpdef Postings postings_of(Collection collection, uint64_t key, Spelling spelling=*)

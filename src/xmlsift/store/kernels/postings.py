@@ -3,12 +3,10 @@
 
 import cython as cy
 import numpy as np
-from cython.cimports.constants import layout
-from cython.cimports.libc.stdint import uint64_t
-from cython.cimports.xmlsift.kernels.processor import count_ones, trailing_zeros
+from cython.cimports.xmlsift.kernels.deadlines import keep_going
+from cython.cimports.xmlsift.kernels.processor import count_ones, prefetch, trailing_zeros
 from cython.cimports.xmlsift.store.kernels import blocks
 from cython.cimports.xmlsift.store.kernels.bits import read_bits
-from cython.cimports.xmlsift.store.kernels.blocks import Skip
 from cython.cimports.xmlsift.store.kernels.cursors import NO_MORE, UNBOUNDED, ZONES, Bounds, Occurrence, advance
 from cython.cimports.xmlsift.store.kernels.forward import Entry, look_up
 from cython.cimports.xmlsift.store.kernels.keys import find_key
@@ -18,6 +16,7 @@ from cython.cimports.xmlsift.store.kernels.tables import Row, cell, find_row
 
 from xmlsift.store.kernels.cursors import NOWHERE
 
+Bytes = cy.typedef(cy.pointer[cy.const[uint8_t]])
 Skips = cy.typedef(cy.pointer[cy.const[Skip]])
 
 # What the steps of a Skip stand for, and a little more, for rounding.
@@ -101,6 +100,12 @@ class TermPostings(Postings):
         row: cy.pointer[Row] = cy.address(memory)
         entry = cy.declare(Entry)
         part: cy.pointer[Part]
+        for part in self.parts[: self.part_count]:  # each segment's memory is fetched while the others' is awaited
+            reader = cy.cast(SegmentReader, self.owner.borrowed[part.segment])
+            prefetch(reader.postings.data + part.start)
+            for number in range(part.first_spelling, part.first_spelling + min(part.spellings, 8)):
+                find_row(reader.spellings, number, row)
+                prefetch(reader.forward.words.starts.data + 4 * cell(row, layout.SPELLING_WORD))
         for part in self.parts[: self.part_count]:
             reader = cy.cast(SegmentReader, self.owner.borrowed[part.segment])
             part.variants, part.typed_bits = traits.size, 0
@@ -126,6 +131,9 @@ class TermPostings(Postings):
     def cursor(self):
         if self.traits is None:
             self.describe_variants()
+        return new_cursor(self)
+
+    def counting_cursor(self):
         return new_cursor(self)
 
     def written(self) -> set[str]:
@@ -173,6 +181,7 @@ class TermCursor(Cursor):
         block: cy.int
         skips: Skips
         low: cy.int = doc
+        keep_going()
         while part < self.postings.parts + self.postings.part_count:
             if doc < self.collection.bases[part.segment + 1]:
                 base: cy.int = self.collection.bases[part.segment]
@@ -183,20 +192,15 @@ class TermCursor(Cursor):
                     if self.docs[self.size - 1] >= doc:
                         return 0
                 else:
-                    skips = cy.cast(
-                        Skips, bytes_of(self.collection, part, part.start, part.start + count * cy.sizeof(Skip))
-                    )
+                    skips = skips_of(self.collection, part)
                     block = first_block_from(skips, count, doc - base)
                     if block < count:
                         first: int64_t = part.start + count * cy.sizeof(Skip)
                         previous: cy.int = base + (cy.cast(cy.int, skips[block - 1].last_doc) if block else -1)
-                        self.decode(
-                            part,
-                            block,
-                            first + (skips[block - 1].end if block else 0),
-                            first + skips[block].end,
-                            previous,
-                        )
+                        if self.size == 1 or (part == self.part and block == self.block + 1):
+                            expect_blocks(cy.cast(Bytes, skips + count), skips + block, min(count - block, 3))
+                        start: int64_t = first + (skips[block - 1].end if block else 0)
+                        self.decode(part, block, start, first + skips[block].end, previous)
                         self.low = min(low, previous + 1)
                         return 0
             part += 1
@@ -313,24 +317,26 @@ class TermCursor(Cursor):
     def bound(self, first_doc: cy.int, stop_doc: cy.int, extras: cy.p_const_double, out: cy.pointer[Bounds]) -> cy.int:
         weights = cy.declare(cy.double[4])
         weights[0], weights[1], weights[2], weights[3] = 1, max(extras[0], 0), max(extras[1], 0), max(extras[3], 0)
-        out.tf = out.density = 0
+        out[0] = Bounds(0, 0, NO_MORE)
         part: cy.pointer[Part]
         block: cy.int
         for part in self.postings.parts[: self.postings.part_count]:
             base: cy.int = self.collection.bases[part.segment]
-            if base >= stop_doc or self.collection.bases[part.segment + 1] <= first_doc:
+            if base >= stop_doc:
+                out.stop = base
+                break
+            if self.collection.bases[part.segment + 1] <= first_doc:
                 continue
             count: cy.int = block_count(part)
             if count == 1:
-                out.tf = out.density = UNBOUNDED
-                return 0
-            skips: Skips = cy.cast(
-                Skips, bytes_of(self.collection, part, part.start, part.start + count * cy.sizeof(Skip))
-            )
+                out[0] = Bounds(UNBOUNDED, UNBOUNDED, stop_doc)
+                break
+            skips: Skips = skips_of(self.collection, part)
             for block in range(first_block_from(skips, count, first_doc - base), count):
                 widen(out, skips + block, weights)
                 if base + cy.cast(cy.int, skips[block].last_doc) >= stop_doc - 1:
-                    break
+                    out.stop = base + skips[block].last_doc + 1
+                    return 0
         return 0
 
 
@@ -338,8 +344,13 @@ class TermCursor(Cursor):
 @cy.inline
 @cy.nogil
 @cy.exceptval(check=False)
-def block_count(part: cy.pointer[Part]) -> cy.int:
-    return (part.documents + layout.POSTINGS_BLOCK - 1) // layout.POSTINGS_BLOCK
+def expect_blocks(blocks_start: Bytes, skips: Skips, count: cy.int) -> cy.void:
+    """Fetches the starts of the blocks after this one, since positions lie between and hide the pattern."""
+    i: cy.int
+    for i in range(count - 1):
+        prefetch(blocks_start + skips[i].end)
+        prefetch(blocks_start + skips[i].end + 64)
+        prefetch(blocks_start + skips[i].end + 128)
 
 
 @cy.cfunc

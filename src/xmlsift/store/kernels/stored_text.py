@@ -8,6 +8,11 @@ from cython.cimports.xmlsift.store.kernels.forward import Walk
 from cython.cimports.xmlsift.store.kernels.tables import Row, cell, find_row, value_at
 
 
+def text_of(collection: Collection, doc: int64_t) -> StoredText:
+    segment: cy.int = collection.segment_of(doc)
+    return StoredText(cy.cast(SegmentReader, collection.borrowed[segment]), doc - collection.bases[segment])
+
+
 @cy.final
 @cy.cclass
 class StoredText:

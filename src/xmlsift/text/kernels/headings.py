@@ -6,8 +6,8 @@ from cython.cimports.constants import marks as word_marks
 from cython.cimports.libc.stdint import int64_t, uint8_t, uint32_t, uint64_t
 from cython.cimports.xmlsift.kernels.buffers import Buffer, hash_bytes
 from cython.cimports.xmlsift.kernels.structs import Element, Heading
+from cython.cimports.xmlsift.text.kernels.keys import term_key
 
-from xmlsift.text.kernels.keys import term_key
 from xmlsift.text.terms import fold
 
 MOST_WORDS = cy.declare(cy.int, 40)

@@ -7,7 +7,6 @@ from cython.cimports.libc.stdint import uint8_t, uint64_t
 from cython.cimports.xmlsift.kernels.buffers import hash_bytes
 
 
-@cy.ccall
 def term_key(stem: str, language: cy.int, is_stop: cy.bint) -> uint64_t:
     length: cy.Py_ssize_t = 0
     data = cy.cast(cy.pointer[cy.const[uint8_t]], PyUnicode_AsUTF8AndSize(stem, cy.address(length)))

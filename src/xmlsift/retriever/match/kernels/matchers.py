@@ -25,6 +25,10 @@ class Matcher:
         """Whether these words meet it. The whole document is from 0 to NO_MORE."""
         return True
 
+    def may_hold_within(self, doc, first, stop):
+        """False if no span within these words can meet it."""
+        return self.holds(doc, first, stop)
+
     def mark(self, bits, count):
         """Sets the bit of each document that meets it as a whole."""
         doc: cy.int = self.next_doc(0)
@@ -165,6 +169,16 @@ class AnyOf(Combined):
     @cy.cfunc
     @cy.nogil
     @cy.exceptval(-1, check=False)
+    def may_hold_within(self, doc: cy.int, first: cy.int, stop: cy.int) -> cy.bint:
+        part: cy.p_void
+        for part in self.parts[: self.count]:
+            if cy.cast(Matcher, part).may_hold_within(doc, first, stop):
+                return True
+        return False
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1, check=False)
     def mark(self, bits: cy.pointer[uint64_t], count: cy.int) -> cy.int:
         part: cy.p_void
         for part in self.parts[: self.count]:
@@ -198,21 +212,34 @@ class AllOf(Combined):
                 return False
         return True
 
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1, check=False)
+    def may_hold_within(self, doc: cy.int, first: cy.int, stop: cy.int) -> cy.bint:
+        part: cy.p_void
+        for part in self.parts[: self.wanted]:
+            if not cy.cast(Matcher, part).may_hold_within(doc, first, stop):
+                return False
+        return True
 
-def matcher_of(condition):
+
+def matcher_of(condition: object, only_docs: cy.bint = False) -> Matcher:
+    """With `only_docs`, it must be asked only about whole documents."""
     if isinstance(condition, Postings):
         leaf: HasTerm = HasTerm.__new__(HasTerm)
-        leaf.cursor, leaf.found, leaf.found_doc = cy.cast(Postings, condition).cursor(), Buffer.__new__(Buffer), -1
+        postings: Postings = condition
+        leaf.cursor = postings.counting_cursor() if only_docs else postings.cursor()
+        leaf.found, leaf.found_doc = Buffer.__new__(Buffer), -1
         return leaf
     if not isinstance(condition, tuple):
         return InRegion(condition)
     should, must, must_not = condition
-    wanted = [matcher_of(each) for each in must or should]
+    wanted = [matcher_of(each, only_docs) for each in must or should]
     if len(wanted) != 1 and not must and (should or not must_not):
         wanted = [cy.cast(AnyOf, AnyOf.__new__(AnyOf)).take(wanted, [])]
     if len(wanted) == 1 and not must_not:
         return wanted[0]
-    return cy.cast(AllOf, AllOf.__new__(AllOf)).take(wanted, [matcher_of(each) for each in must_not])
+    return cy.cast(AllOf, AllOf.__new__(AllOf)).take(wanted, [matcher_of(each, only_docs) for each in must_not])
 
 
 def satisfied(condition: object, spans: cy.const[int64_t][:, :]) -> np.ndarray:
@@ -231,7 +258,7 @@ def satisfied(condition: object, spans: cy.const[int64_t][:, :]) -> np.ndarray:
 
 def possible_docs(condition: object, count: cy.int) -> np.ndarray:
     """Which documents have, for all that their postings say, some span that might meet the condition."""
-    matcher: Matcher = matcher_of(condition)
+    matcher: Matcher = matcher_of(condition, True)
     result = np.zeros(count, bool)
     is_possible: uint8_t[::1] = result.view(np.uint8)
     with cy.nogil:
@@ -253,7 +280,7 @@ class Articles:
     size: cy.int
 
     def __init__(self, collection: Collection, condition: object) -> None:
-        matcher: Matcher = matcher_of(condition)
+        matcher: Matcher = matcher_of(condition, True)
         self.memory, self.size = Buffer.__new__(Buffer), (collection.count + 63) >> 6
         self.bits = cy.cast(cy.pointer[uint64_t], self.memory.zeros(8 * self.size))
         segment: cy.int
@@ -285,7 +312,7 @@ def counts_in(terms: list, docs: cy.const[int64_t][:]) -> np.ndarray:
     counts: int64_t[::1] = result
     postings: Postings
     for postings in terms:
-        cursor: Cursor = postings.cursor()
+        cursor: Cursor = postings.counting_cursor()
         for row in range(docs.shape[0]):
             if advance(cursor, docs[row]) == docs[row]:
                 counts[row] += cursor.counts[cursor.row]

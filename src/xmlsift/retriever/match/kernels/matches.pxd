@@ -1,7 +1,8 @@
 from libc.stdint cimport int64_t, uint8_t
 
 from xmlsift.kernels.buffers cimport Buffer
-from xmlsift.store.kernels.cursors cimport Cursor, Postings
+from xmlsift.store.kernels.collection cimport Collection
+from xmlsift.store.kernels.cursors cimport Cursor, Occurrence, Postings
 
 
 cdef struct Tally:
@@ -11,14 +12,14 @@ cdef struct Tally:
 
 
 cdef class Matches(Postings):
-    cdef readonly object firsts
-    cdef readonly object lasts
-    cdef readonly object typed
-    cdef const int64_t[::1] first
-    cdef const int64_t[::1] last
-    cdef const uint8_t[::1] is_typed
-    cdef Buffer memory
-    cdef Tally* tallies
-    cdef int* doc_numbers
-    cdef int* counts
+    cdef Collection owner
+    cdef Buffer found  # Occurrences
+    cdef Buffer tallies
+    cdef Buffer doc_numbers
+    cdef Buffer counts
+    cdef object columns
+    cdef int add(self, int doc, const Occurrence* runs, int count) except -1 nogil
     cdef Cursor cursor(self)
+
+
+cdef Matches no_matches(Collection collection)

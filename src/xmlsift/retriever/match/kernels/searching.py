@@ -3,6 +3,9 @@
 import cython as cy
 import numpy as np
 from cython.cimports.libc.stdint import int64_t, uint8_t
+from cython.cimports.xmlsift.kernels.buffers import Buffer
+from cython.cimports.xmlsift.kernels.deadlines import keep_going
+from cython.cimports.xmlsift.store.kernels.places import doc_of
 
 
 def count_before(places: cy.const[int64_t][::1], limits: cy.const[int64_t][:]) -> np.ndarray:
@@ -11,6 +14,7 @@ def count_before(places: cy.const[int64_t][::1], limits: cy.const[int64_t][:]) -
     counts: int64_t[::1] = result
     size: int64_t = places.shape[0]
     at: int64_t = 0
+    keep_going()
     for i in range(limits.shape[0]):
         limit: int64_t = limits[i]
         low: int64_t = at
@@ -38,3 +42,31 @@ def count_words(phrases: cy.const[cy.int][:, :], words: np.ndarray, vocabulary: 
         for row in range(phrases.shape[0]):
             counts[row] += is_wanted[min(cy.cast(cy.uint, phrases[row, column]), vocabulary)]
     return result
+
+
+def sparse_counts(places: cy.const[int64_t][::1], spans: cy.const[int64_t][:, :]) -> tuple[np.ndarray, np.ndarray]:
+    """The rows of the spans that hold any of some sorted places, and how many each holds. Spans are sorted by start."""
+    found: Buffer = Buffer()
+    at: int64_t = 0
+    row: int64_t = 0
+    with cy.nogil:
+        while at < places.shape[0] and row < spans.shape[0]:
+            keep_going()
+            step: int64_t = 1
+            while row < spans.shape[0] and doc_of(spans[row, 0]) < doc_of(places[at]):
+                is_before: cy.bint = row + step < spans.shape[0] and doc_of(spans[row + step, 0]) < doc_of(places[at])
+                row, step = row + (step if is_before else 1), 2 * step if is_before else 1
+            doc: int64_t = doc_of(places[at])
+            while row < spans.shape[0] and doc_of(spans[row, 0]) == doc:
+                while at < places.shape[0] and places[at] < spans[row, 0]:
+                    at += 1
+                stop: int64_t = at
+                while stop < places.shape[0] and places[stop] < spans[row, 1]:
+                    stop += 1
+                out = cy.cast(cy.pointer[int64_t], found.reserve(16))
+                out[0], out[1], row = row, stop - at, row + 1
+                found.size += 16 if stop > at else 0
+            while at < places.shape[0] and doc_of(places[at]) == doc:
+                at += 1
+    rows, counts = np.frombuffer(found, np.int64).reshape(-1, 2).T
+    return rows, counts

@@ -20,8 +20,8 @@ class Union(Postings):
             self.occurrences += part.occurrences
             largest = part if part.count > largest.count else largest
         self.collection, self.ranks, self.count = largest.collection, largest.ranks, largest.count
-        known: Cursor = largest.cursor()
-        others: Cursor = union_cursor([part for part in parts if part is not largest])
+        known: Cursor = largest.counting_cursor()
+        others: Cursor = union_cursor([part for part in parts if part is not largest], True)
         doc: cy.int = advance(others, 0)
         while doc != NO_MORE:
             self.count += self.ranks[doc] >= 0 and advance(known, doc) != doc
@@ -29,18 +29,26 @@ class Union(Postings):
 
     @cy.cfunc
     def cursor(self) -> Cursor:
-        return union_cursor(self.parts)
+        return union_cursor(self.parts, False)
+
+    @cy.cfunc
+    def counting_cursor(self) -> Cursor:
+        return union_cursor(self.parts, True)
 
     def written(self) -> set[str]:
         return set().union(*[part.written() for part in self.parts])
 
 
 @cy.cfunc
-def union_cursor(parts: list) -> Cursor:
+def union_cursor(parts: list, only_counts: cy.bint) -> Cursor:
+    owned = []
+    part: Postings
+    for part in parts:
+        owned.append(part.counting_cursor() if only_counts else part.cursor())
     if len(parts) == 1:
-        return cy.cast(Postings, parts[0]).cursor()
+        return owned[0]
     cursor: UnionCursor = UnionCursor.__new__(UnionCursor)
-    cursor.owned, cursor.memory = [cy.cast(Postings, part).cursor() for part in parts], Buffer.__new__(Buffer)
+    cursor.owned, cursor.memory = owned, Buffer.__new__(Buffer)
     cursor.cursors = cy.cast(cy.pp_void, cursor.memory.extend(2 * len(parts) * cy.sizeof(cy.p_void)))
     cursor.active, cursor.cursor_count, cursor.low = cursor.cursors + len(parts), len(parts), NO_MORE
     for number in range(len(parts)):
@@ -149,9 +157,9 @@ class UnionCursor(Cursor):
     @cy.exceptval(-1, check=False)
     def bound(self, first_doc: cy.int, stop_doc: cy.int, extras: cy.p_const_double, out: cy.pointer[Bounds]) -> cy.int:
         own = cy.declare(Bounds)
-        out.tf = out.density = 0
+        out[0] = Bounds(0, 0, NO_MORE)
         part: cy.p_void
         for part in self.cursors[: self.cursor_count]:
             cy.cast(Cursor, part).bound(first_doc, stop_doc, extras, cy.address(own))
-            out.tf, out.density = out.tf + own.tf, out.density + own.density
+            out[0] = Bounds(out.tf + own.tf, out.density + own.density, min(out.stop, own.stop))
         return 0

@@ -6,22 +6,18 @@ collector's threshold, and looks those up only for documents that the other term
 """
 
 import cython as cy
-from cython.cimports.libc.stdint import uint64_t
+from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.string import memset
-from cython.cimports.xmlsift.kernels.buffers import Buffer
+from cython.cimports.xmlsift.kernels.deadlines import keep_going
 from cython.cimports.xmlsift.kernels.processor import trailing_zeros
-from cython.cimports.xmlsift.retriever.models.kernels.collector import Collector
-from cython.cimports.xmlsift.store.kernels.collection import Collection
-from cython.cimports.xmlsift.store.kernels.cursors import NO_MORE, Bounds, Cursor, Postings, advance
+from cython.cimports.xmlsift.store.kernels.cursors import NO_MORE, Bounds, advance
 from cython.cimports.xmlsift.store.kernels.places import place_of
 
-WINDOW = cy.declare(cy.int, 2048)  # documents
-BATCH = cy.declare(cy.int, 64)  # rows of one term that are scored together
-
-# `reach` is the sum of the bounds of this term and of those before it.
-Scoring = cy.struct(cursor=cy.p_void, idf=cy.double, is_bonus=cy.bint, bound=cy.double, reach=cy.double)
+FIRST_WINDOW = cy.declare(cy.int, 512)  # smaller, since nothing is set aside before there is a threshold
+DENSE = cy.declare(cy.int, 6)  # rows for each candidate, up to which scoring them all is quicker than looking each up
 
 
+@cy.final
 @cy.cclass
 class Weights:
     """A word counts 1 in the body and these amounts elsewhere; `inline` is added in an inline phrase."""
@@ -44,143 +40,142 @@ class Weights:
 @cy.final
 @cy.cclass
 class ArticleScorer:
-    collection: Collection
-    weights: Weights
-    lengths: cy.p_float
-    per_word: cy.double
-    cursors: list
-    memory: Buffer
-    terms: cy.pointer[Scoring]  # by ascending bound
-    term_count: cy.int
-    allowed: cy.const[uint8_t][::1]
-    is_filtered: cy.bint
-
-    # The window at hand.
-    first: cy.int
-    stop: cy.int
-    scores: cy.p_double
-    touched: uint64_t[32]
-
     def __init__(self, collection: Collection, terms: list, idfs: list, weights: Weights, mean_length: float) -> None:
-        self.collection, self.weights, self.lengths, self.per_word = (
-            collection,
-            weights,
-            collection.lengths(),
-            1 / mean_length,
-        )
-        self.cursors, self.memory = [], Buffer.__new__(Buffer)
+        self.collection, self.weights, self.lengths = collection, weights, collection.lengths()
+        self.cursors, self.memory, self.window = [], Buffer.__new__(Buffer), Buffer.__new__(Buffer)
+        self.scores = cy.cast(cy.p_double, self.window.extend(12 * WINDOW + 4))
+        self.candidates, self.per_word = cy.cast(cy.p_int, self.scores + WINDOW), 1 / mean_length
         for number in range(len(terms)):
             self.add(terms[number], idfs[number], False)
 
-    @cy.cfunc
     def add(self, postings: Postings, idf: cy.double, is_bonus: cy.bint) -> cy.int:
-        cursor: Cursor = postings.cursor()
+        """A bonus is for each article that has it, however often."""
+        cursor: Cursor = postings.counting_cursor() if self.weights.other_forms == 1 else postings.cursor()
         self.cursors.append(cursor)
         term = cy.cast(cy.pointer[Scoring], self.memory.extend(cy.sizeof(Scoring)))
         term[0] = Scoring(cy.cast(cy.p_void, cursor), idf, is_bonus, 0, 0)
         self.terms, self.term_count = cy.cast(cy.pointer[Scoring], self.memory.data), self.term_count + 1
         return 0
 
-    def add_bonus(self, postings: Postings, bonus: float) -> None:
-        """For each article that has it, however often."""
-        self.add(postings, bonus, True)
-
-    def collect(self, collector: Collector, allowed: object = None, unmatched_too: cy.bint = False) -> None:
-        """Offers each article that holds a term, if `allowed` is None or allows it, as the span of its root."""
-        self.is_filtered = allowed is not None
+    def confine(self, allowed: object, driver: Matcher | None) -> cy.int:
+        """To a mask of documents, and to those that a matcher leads to, with a term or not. Either may be None."""
+        self.is_filtered, self.driver = allowed is not None, driver
         if self.is_filtered:
-            self.allowed = allowed
-        memory: Buffer = Buffer.__new__(Buffer)
-        self.scores = cy.cast(cy.p_double, memory.zeros(8 * min(WINDOW, self.collection.count)))
-        number: cy.int
-        with cy.nogil:
-            self.stop = 0
-            while self.next_window(unmatched_too):
-                aside: cy.int = self.set_aside(collector.threshold)
-                memset(self.touched, 255 if unmatched_too else 0, cy.sizeof(self.touched))
-                for number in range(aside, self.term_count):
-                    self.add_term(self.terms + number)
-                self.offer_window(collector, aside)
+            self.allowed = allowed.view("B")
+        return 0
 
-    @cy.cfunc
-    @cy.nogil
-    @cy.exceptval(-1, check=False)
-    def next_window(self, unmatched_too: cy.bint) -> cy.int:
+    def collect(self, collector: Collector) -> None:
+        with cy.nogil:
+            self.offer_all(collector)
+
+    def offer_all(self, collector):
+        """Each article that holds a term, as the span of its root."""
+        size: cy.int = FIRST_WINDOW
+        number: cy.int
+        at: cy.int
+        self.stop = 0
+        while self.next_window(size):
+            size = min(2 * size, WINDOW)
+            aside: cy.int = self.set_aside(collector.threshold)
+            if aside == self.term_count and aside:
+                continue
+            memset(self.scores, 0, 8 * (self.stop - self.first))
+            if self.driver is not None:
+                aside = self.term_count
+                self.list_driven()
+            else:
+                needed: cy.double = collector.threshold - (self.terms[aside - 1].reach if aside else 0)
+                for number in range(aside, self.term_count):
+                    self.add_term(self.terms + number, needed if aside + 1 == self.term_count else 0)
+                self.list_touched(needed)
+            for number in range(aside - 1, -1, -1):
+                self.look_up(self.terms + number, collector.threshold - (self.terms[number - 1].reach if number else 0))
+            for at in self.candidates[: self.candidate_count]:
+                if self.scores[at - self.first] >= collector.threshold and self.collection.ranks[at] >= 0:
+                    collector.offer(self.scores[at - self.first], place_of(at, 0), place_of(at + 1, 0), 0)
+        return 0
+
+    def next_window(self, size):
         """Returns whether there is one."""
-        first: cy.int = self.stop if unmatched_too else NO_MORE
+        first: cy.int = NO_MORE
         term: cy.pointer[Scoring]
-        for term in self.terms[: self.term_count]:
-            first = min(first, advance(cy.cast(Cursor, term.cursor), self.stop))
+        keep_going()
+        if self.driver is not None:
+            first = self.driver.next_doc(self.stop)
+        else:
+            for term in self.terms[: self.term_count]:
+                first = min(first, earliest(cy.cast(Cursor, term.cursor), self.stop))
+        while self.is_filtered and first < self.collection.count and not self.allowed[first]:
+            first += 1
         if first >= self.collection.count:
             return False
-        self.first, self.stop = first, first + min(WINDOW, self.collection.count - first)
+        self.first, self.stop = first, first + min(size, self.collection.count - first)
         return True
 
-    @cy.cfunc
-    @cy.nogil
-    @cy.exceptval(-1, check=False)
-    def set_aside(self, threshold: cy.double) -> cy.int:
-        """Sorts the terms by their bounds in the window. Returns how many are together below the threshold."""
-        if threshold <= 0:
-            return 0
+    def bound_term(self, term, first, stop):
+        """Sets its bound over these documents. Returns the one before which that holds."""
         bounds = cy.declare(Bounds)
+        cy.cast(Cursor, term.cursor).bound(first, stop, self.weights.extras, cy.address(bounds))
+        # The greatest tf at the greatest density scores no less than any of the documents.
+        length: cy.double = bounds.tf / bounds.density if bounds.tf else 1
+        k1: cy.double = 0 if term.is_bonus else self.weights.k1
+        term.bound = term.idf * saturation(bounds.tf, k1, self.weights.b, length * self.per_word)
+        return bounds.stop
+
+    def set_aside(self, threshold):
+        """Sorts the terms by their bounds in the window. Returns how many are together below the threshold."""
         number: cy.int
         for number in range(self.term_count):
             term: Scoring = self.terms[number]
-            cy.cast(Cursor, term.cursor).bound(self.first, self.stop, self.weights.extras, cy.address(bounds))
-            # The greatest tf at the greatest density scores no less than any of the documents.
-            length: cy.double = bounds.tf / bounds.density if bounds.tf else 1
-            k1: cy.double = 0 if term.is_bonus else self.weights.k1
-            term.bound = term.idf * saturation(bounds.tf, k1, self.weights.b, length * self.per_word)
+            term.bound = INFINITY
+            if threshold > 0 and earliest(cy.cast(Cursor, term.cursor), self.first) >= self.stop:
+                term.bound = 0
+            elif threshold > 0:
+                self.bound_term(cy.address(term), self.first, self.stop)
             at: cy.int = number
             while at and self.terms[at - 1].bound > term.bound:
                 self.terms[at] = self.terms[at - 1]
                 at -= 1
             self.terms[at] = term
         reach: cy.double = 0
+        aside: cy.int = 0
         for number in range(self.term_count):
             reach += self.terms[number].bound
-            if reach >= threshold:
-                return number
-            self.terms[number].reach = reach
-        return self.term_count
+            self.terms[number].reach, aside = reach, aside + (reach < threshold)
+        return aside
 
-    @cy.cfunc
-    @cy.nogil
-    @cy.exceptval(-1, check=False)
-    def add_term(self, term: cy.pointer[Scoring]) -> cy.int:
-        parts = cy.declare(cy.double[64])
-        i: cy.int
-        doc: cy.int = advance(cy.cast(Cursor, term.cursor), self.first)
+    def add_term(self, term, needed):
+        """Passes over the blocks in which it cannot score what is needed."""
+        cursor: cy.p_void = term.cursor
+        doc: cy.int = self.first
+        at: cy.int
         while doc < self.stop:
-            row: cy.int = cy.cast(Cursor, term.cursor).row
-            docs: cy.p_int = cy.cast(Cursor, term.cursor).docs + row
-            count: cy.int = min(BATCH, cy.cast(Cursor, term.cursor).size - row)
-            while docs[count - 1] >= self.stop:
-                count -= 1
-            self.score_rows(term, cy.cast(Cursor, term.cursor), count, parts)
-            for i in range(count):
-                at: cy.int = docs[i] - self.first
-                self.scores[at] += parts[i]
-                self.touched[at >> 6] |= cy.cast(uint64_t, 1) << (at & 63)
-            doc = advance(cy.cast(Cursor, term.cursor), docs[count - 1] + 1)
+            if needed > 0 and doc > cy.cast(Cursor, cursor).docs[cy.cast(Cursor, cursor).size - 1]:
+                at = self.bound_term(term, doc, doc + 1)
+                if term.bound < needed:
+                    doc = at
+                    continue
+            if advance(cy.cast(Cursor, cursor), doc) >= self.stop:
+                break
+            docs: cy.p_int = cy.cast(Cursor, cursor).docs + cy.cast(Cursor, cursor).row
+            count: cy.int = rows_before(cy.cast(Cursor, cursor), self.stop)
+            self.add_rows(term, cy.cast(Cursor, cursor), count)
+            for at in docs[:count]:
+                self.touched[(at - self.first) >> 6] |= cy.cast(uint64_t, 1) << (at - self.first & 63)
+            doc = docs[count - 1] + 1
         return 0
 
-    @cy.cfunc
-    @cy.inline
-    @cy.nogil
-    @cy.exceptval(-1, check=False)
-    def score_rows(self, term: cy.pointer[Scoring], cursor: Cursor, count: cy.int, parts: cy.p_double) -> cy.int:
+    def add_rows(self, term, cursor, count):
         """From the cursor's row on, in loops simple enough for the compiler to vectorise."""
-        relative = cy.declare(cy.double[64])
-        is_typed = cy.declare(uint8_t[64])
+        parts, relative = cy.declare(cy.double[BATCH]), cy.declare(cy.double[BATCH])
+        is_typed = cy.declare(uint8_t[BATCH])
         docs: cy.p_int = cursor.docs + cursor.row
         counts: cy.p_int = cursor.counts + cursor.row
-        idf, b, other_forms = term.idf, self.weights.b, self.weights.other_forms
+        idf, b, other_forms, per_word = term.idf, self.weights.b, self.weights.other_forms, self.per_word
         k1: cy.double = 0 if term.is_bonus else self.weights.k1
         i: cy.int
         for i in range(count):
-            parts[i], relative[i] = counts[i], self.lengths[docs[i]] * self.per_word
+            parts[i], relative[i] = counts[i], self.lengths[docs[i]] * per_word
         if not term.is_bonus:
             cursor.add_zones(cursor.row, cursor.row + count, self.weights.extras, parts)
         for i in range(count):
@@ -188,40 +183,78 @@ class ArticleScorer:
         if other_forms != 1 and cursor.find_typed(cursor.row, cursor.row + count, is_typed):
             for i in range(count):
                 parts[i] *= 1 if is_typed[i] else other_forms
+        scores: cy.p_double = self.scores - self.first
+        for i in range(count):
+            scores[docs[i]] += parts[i]
         return 0
 
-    @cy.cfunc
-    @cy.nogil
-    @cy.exceptval(-1, check=False)
-    def offer_window(self, collector: Collector, aside: cy.int) -> cy.int:
-        size: cy.int = self.stop - self.first
-        reach: cy.double = self.terms[aside - 1].reach if aside else 0
+    def list_touched(self, needed):
+        count: cy.int = 0
         word: cy.int
-        for word in range((size + 63) >> 6):
+        for word in range((self.stop - self.first + 63) >> 6):
             bits: uint64_t = self.touched[word]
+            self.touched[word] = 0
             while bits:
                 at: cy.int = 64 * word + trailing_zeros(bits)
-                if at >= size:
-                    break
-                score: cy.double = self.scores[at]
-                self.scores[at], bits = 0, bits & (bits - 1)
-                if score + reach >= collector.threshold:
-                    self.offer(collector, self.first + at, score, aside)
+                self.candidates[count], bits = self.first + at, bits & (bits - 1)
+                count += (self.scores[at] >= needed) & (not self.is_filtered or self.allowed[self.first + at] != 0)
+        self.candidate_count = count
         return 0
 
-    @cy.cfunc
-    @cy.nogil
-    @cy.exceptval(-1, check=False)
-    def offer(self, collector: Collector, doc: cy.int, score: cy.double, aside: cy.int) -> cy.int:
-        """Adds the terms that were set aside, the greatest first, for as long as that could be enough."""
-        if self.collection.ranks[doc] < 0 or (self.is_filtered and not self.allowed[doc]):
-            return 0
-        part: cy.double = 0
-        while aside and score + self.terms[aside - 1].reach >= collector.threshold:
-            aside -= 1
-            if advance(cy.cast(Cursor, self.terms[aside].cursor), doc) == doc:
-                self.score_rows(self.terms + aside, cy.cast(Cursor, self.terms[aside].cursor), 1, cy.address(part))
-                score += part
-        if not aside and score >= collector.threshold:
-            collector.offer(score, place_of(doc, 0), place_of(doc + 1, 0), 0)
+    def list_driven(self):
+        self.candidate_count = 0
+        doc: cy.int = self.driver.next_doc(self.first)
+        while doc < self.stop:
+            self.candidates[self.candidate_count] = doc
+            self.candidate_count += not self.is_filtered or self.allowed[doc] != 0
+            doc = self.driver.next_doc(doc + 1)
         return 0
+
+    def look_up(self, term, needed):
+        """Adds a term to the candidates' scores, and keeps those that then have what is needed."""
+        cursor: cy.p_void = term.cursor
+        candidates: cy.p_int = self.candidates
+        count: cy.int = self.candidate_count
+        candidates[count] = NO_MORE
+        at: cy.int = 0
+        while at < count:
+            doc: cy.int = advance(cy.cast(Cursor, cursor), candidates[at])
+            while candidates[at] < doc:
+                at += 1
+            if doc >= self.stop:
+                break
+            if candidates[at] == doc:
+                rows: cy.int = rows_before(cy.cast(Cursor, cursor), self.stop)
+                last: cy.int = cy.cast(Cursor, cursor).docs[cy.cast(Cursor, cursor).row + rows - 1]
+                if candidates[min(at + rows // DENSE, count)] > last:
+                    rows, last = 1, doc
+                self.add_rows(term, cy.cast(Cursor, cursor), rows)
+                while candidates[at] <= last:
+                    at += 1
+        kept: cy.int = 0
+        for at in range(count):
+            candidates[kept] = candidates[at]
+            kept += self.scores[candidates[at] - self.first] >= needed
+        self.candidate_count = kept
+        return 0
+
+
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(-1, check=False)
+def earliest(cursor: Cursor, doc: cy.int) -> cy.int:
+    """Its first document from this one on, if that takes no new block; or else this one."""
+    return advance(cursor, doc) if cursor.low <= doc <= cursor.docs[cursor.size - 1] else doc
+
+
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(check=False)
+def rows_before(cursor: Cursor, stop: cy.int) -> cy.int:
+    """From the cursor's row on, up to a batch."""
+    count: cy.int = min(BATCH, cursor.size - cursor.row)
+    while cursor.docs[cursor.row + count - 1] >= stop:
+        count -= 1
+    return count

@@ -4,46 +4,22 @@
 import cython as cy
 import numpy as np
 from cython.cimports.libc.math import INFINITY, fabs
-from cython.cimports.libc.stdlib import qsort
-from cython.cimports.libc.string import memcpy
-from cython.cimports.xmlsift.store.kernels.places import SPAN_BYTES, doc_of
+from cython.cimports.xmlsift.kernels.buffers import mixed
+from cython.cimports.xmlsift.store.kernels.places import SPAN_BYTES, doc_of, position_of
+
+Hits = cy.typedef(cy.pointer[Scored])
 
 new_array = cy.declare(object, np.ndarray)
-SIGN = cy.declare(uint32_t, 1 << 31)
 INTEGERS = cy.declare(object, np.dtype(np.int64))
 FLOATS = cy.declare(object, np.dtype(np.float64))
+FEW = cy.declare(cy.int, 64)  # hits, which are kept in order all along
 
 
 @cy.cfunc
 @cy.inline
 @cy.nogil
 @cy.exceptval(check=False)
-def key_of(score: cy.float, rank: cy.int) -> uint64_t:
-    """A float's bits sort as it does once the sign is flipped, and for a negative one all the others too."""
-    bits: uint32_t = 0
-    score += 0  # makes -0 equal to 0
-    memcpy(cy.address(bits), cy.address(score), 4)
-    bits = ~bits if bits & SIGN else bits | SIGN
-    return cy.cast(uint64_t, bits) << 32 | ~cy.cast(uint32_t, rank)
-
-
-@cy.cfunc
-@cy.inline
-@cy.nogil
-@cy.exceptval(check=False)
-def score_of(key: uint64_t) -> cy.float:
-    bits: uint32_t = key >> 32
-    bits = bits & ~SIGN if bits & SIGN else ~bits
-    score: cy.float = 0
-    memcpy(cy.address(score), cy.address(bits), 4)
-    return score
-
-
-@cy.cfunc
-@cy.inline
-@cy.nogil
-@cy.exceptval(check=False)
-def is_better(one: cy.pointer[Scored], other: cy.pointer[Scored]) -> cy.bint:
+def is_better(one: Hits, other: Hits) -> cy.bint:
     if one.key != other.key:
         return one.key > other.key
     if one.start != other.start:
@@ -52,65 +28,96 @@ def is_better(one: cy.pointer[Scored], other: cy.pointer[Scored]) -> cy.bint:
 
 
 @cy.cfunc
-@cy.nogil
-@cy.exceptval(check=False)
-def best_first(one: cy.p_const_void, other: cy.p_const_void) -> cy.int:
-    return -1 if is_better(cy.cast(cy.pointer[Scored], one), cy.cast(cy.pointer[Scored], other)) else 1
-
-
-@cy.cfunc
 @cy.inline
 @cy.nogil
 @cy.exceptval(check=False)
-def sift_down(heap: cy.pointer[Scored], count: int64_t, at: int64_t, hit: Scored) -> cy.void:
-    """The heap has its worst hit on top."""
-    while 2 * at + 1 < count:
-        child: int64_t = 2 * at + 1
-        child += child + 1 < count and is_better(heap + child, heap + child + 1)
-        if not is_better(cy.address(hit), heap + child):
-            break
-        heap[at], at = heap[child], child
-    heap[at] = hit
+def insert(hits: Hits, at: int64_t, hit: Scored) -> cy.void:
+    """Among the sorted hits before a row, which is free."""
+    while at and is_better(cy.address(hit), hits + at - 1):
+        hits[at] = hits[at - 1]
+        at -= 1
+    hits[at] = hit
 
 
+@cy.cfunc
+@cy.nogil
+@cy.exceptval(check=False)
+def partition(hits: Hits, count: int64_t) -> int64_t:
+    """Around the middle one of three that are drawn by lot. Returns its row."""
+    lot: uint64_t = mixed(count ^ hits.key ^ hits.start)
+    one, other, third = hits + (lot & 0xFFFFF) * count // 2**20, hits + count // 2, hits + (lot >> 44) * count // 2**20
+    if is_better(one, other) != is_better(other, third):
+        other = one if is_better(one, other) != is_better(one, third) else third
+    pivot: Scored = other[0]
+    other[0] = hits[count - 1]
+    better: int64_t = 0
+    i: int64_t
+    for i in range(count - 1):  # with no branch to mispredict
+        hit: Scored = hits[i]
+        hits[i] = hits[better]
+        hits[better] = hit
+        better += is_better(cy.address(hit), cy.address(pivot))
+    hits[count - 1] = hits[better]
+    hits[better] = pivot
+    return better
+
+
+def arrange(hits, count, first, stop):
+    """Gives some rows the hits that they would have if all were sorted, with the better ones before them."""
+    at: int64_t
+    while count > 10 and first < count and stop > 0:
+        at = partition(hits, count)
+        arrange(hits, at, first, stop)
+        hits, count, first, stop = hits + at + 1, count - at - 1, first - at - 1, stop - at - 1
+    for at in range(1, count if first < count and stop > 0 else 0):
+        insert(hits, at, hits[at])
+
+
+@cy.final
 @cy.cclass
 class Collector:
     """A hit that scores below `threshold` cannot be among the best, and need not be offered."""
 
-    def __init__(self, ranks: np.ndarray, k: int64_t, per_doc: int64_t = 0, overlap: cy.bint = False) -> None:
-        self.ranks, self.k, self.per_doc, self.overlap = ranks, k, min(per_doc or k, k), overlap
-        self.memory, self.waiting = Buffer.__new__(Buffer), Buffer.__new__(Buffer)
-        self.taken, self.threshold = Taken.__new__(Taken), -INFINITY
+    def __init__(self, collection: Collection, k: int64_t, per_doc: int64_t = 0, overlap: cy.bint = False) -> None:
+        self.collection, self.per_doc, self.overlap = collection, min(per_doc or k, k), overlap
+        self.memory, self.waiting, self.taken = Buffer.__new__(Buffer), Buffer.__new__(Buffer), Taken.__new__(Taken)
+        self.restart(k)
 
-    def is_full(self) -> bool:
-        return self.count == self.k
+    def restart(self, k):
+        self.k, self.count, self.threshold = k, 0, -INFINITY
 
     def offer(self, score, start, end, ref):
-        if not 0 <= doc_of(start) < self.ranks.shape[0]:
+        if not 0 <= doc_of(start) < self.collection.count:
             raise IndexError("the collection has no such document")
-        hit: Scored = Scored(key_of(score, self.ranks[doc_of(start)]), start, end, ref)
-        return self._keep(cy.address(hit))
-
-    def _keep(self, hit):
-        if self.count < self.k:
-            self.memory.append(hit, cy.sizeof(Scored))
-            self.best = cy.cast(cy.pointer[Scored], self.memory.data)
-            self.count += 1
-            if self.count < self.k:
-                return 0
-            at: int64_t
-            for at in range(self.k // 2, -1, -1):
-                sift_down(self.best, self.k, at, self.best[at])
-        elif is_better(hit, self.best):
-            sift_down(self.best, self.k, 0, hit[0])
-        # A little lower, since a score may round up to a tie.
-        self.threshold = score_of(self.best.key) - fabs(score_of(self.best.key)) * 1e-6
+        hit: Scored = Scored(key_of(score, self.collection.ranks[doc_of(start)]), start, end, ref)
+        self.memory.size = self.count * cy.sizeof(Scored)
+        self.best = cy.cast(Hits, self.memory.reserve((FEW // 2) * cy.sizeof(Scored))) - self.count
+        if self.k <= FEW:
+            insert(self.best, self.count, hit)
+        else:
+            self.best[self.count] = hit
+        self.count += 1
+        if self.k <= FEW or self.count >= 2 * self.k:
+            self.trim()
         return 0
 
-    def propose(self, score, span):
+    def trim(self):
+        """Drops all but the best k, and so raises the threshold."""
+        if self.count < self.k:
+            return
+        if self.k > FEW:
+            arrange(self.best, self.count, self.k - 1, self.k)
+        least: cy.double = score_of(self.best[self.k - 1].key)
+        self.count, self.threshold = self.k, least - fabs(least) * 1e-6  # since a score may round up to a tie
+
+    def sort(self, count):
+        """Puts so many of the best first, in order."""
+        if self.k > FEW:
+            arrange(self.best, self.count, 0, count)
+
+    def propose(self, score, start, end, ref):
         """Adds a candidate from the document at hand."""
-        hit = cy.cast(cy.pointer[Scored], self.waiting.extend(cy.sizeof(Scored)))
-        hit[0] = Scored(key_of(score, 0), span[0], span[1], span[2])
+        cy.cast(Hits, self.waiting.extend(cy.sizeof(Scored)))[0] = Scored(key_of(score, 0), start, end, ref)
         return 0
 
     def choose(self, capped, cap):
@@ -118,11 +125,12 @@ class Collector:
 
         If `capped`, their scores are scaled so that the best has `cap`.
         """
-        hits = cy.cast(cy.pointer[Scored], self.waiting.data)
+        hits = cy.cast(Hits, self.waiting.data)
         count: int64_t = self.waiting.size // cy.sizeof(Scored)
-        self.waiting.size = self.taken.count = 0
+        self.waiting.size = self.taken.bits.size = 0
         if not count:
             return 0
+        i: int64_t
         for i in range(1, count):
             if is_better(hits + i, hits):
                 hits[0], hits[i] = hits[i], hits[0]
@@ -132,55 +140,49 @@ class Collector:
         offered: int64_t = 0
         at: int64_t = 0
         while at < count and offered < self.per_doc and score_of(hits[at].key) * scale >= self.threshold:
-            if self.overlap or self.taken.take(hits[at].start, hits[at].end):
+            if self.overlap or count == 1 or self.taken.take(position_of(hits[at].start), position_of(hits[at].end)):
                 self.offer(score_of(hits[at].key) * scale, hits[at].start, hits[at].end, hits[at].ref)
                 offered += 1
             if at == 0 and self.per_doc > 1:
-                count = 1 + self._sort_rest(hits + 1, count - 1, scale)
+                count = 1 + sort_rest(self, hits + 1, count - 1, scale)
             at += 1
         return 0
 
-    def _sort_rest(self, hits, count, scale):
-        """The best hit rules out most others, so only those that are left are sorted. Returns their number."""
-        left: int64_t = 0
-        for i in range(count):
-            hits[left] = hits[i]
-            left += score_of(hits[i].key) * scale >= self.threshold and self.taken.is_free(hits[i].start, hits[i].end)
-        qsort(hits, left, cy.sizeof(Scored), best_first)
-        return left
-
     def offer_spans(self, spans: cy.const[int64_t][:, ::1], scores: cy.const[cy.double][::1]) -> None:
         """The spans of one document must be together."""
-        for i in range(spans.shape[0]):
-            if scores[i] >= self.threshold:
-                self.propose(scores[i], cy.address(spans[i, 0]))
-            if i + 1 == spans.shape[0] or doc_of(spans[i + 1, 0]) != doc_of(spans[i, 0]):
-                self.choose(False, 0)
+        i: int64_t
+        with cy.nogil:
+            for i in range(spans.shape[0]):
+                if scores[i] >= self.threshold:
+                    self.propose(scores[i], spans[i, 0], spans[i, 1], spans[i, 2])
+                if i + 1 == spans.shape[0] or doc_of(spans[i + 1, 0]) != doc_of(spans[i, 0]):
+                    self.choose(False, 0)
 
     def ranked(self) -> tuple[np.ndarray, np.ndarray]:
         """The spans, best first, and their scores."""
-        count: int64_t = self.count
+        count: int64_t = min(self.count, self.k)
+        if self.k > FEW:
+            with cy.nogil:
+                self.sort(count)
         rows: Buffer = Buffer.__new__(Buffer)
         spans = cy.cast(cy.pointer[int64_t], rows.extend((SPAN_BYTES + cy.sizeof(cy.double)) * count))
         scores = cy.cast(cy.p_double, spans + 3 * count)
-        order: Buffer = self.order()
         for i in range(count):
-            hit: cy.pointer[Scored] = self.best + cy.cast(cy.p_int, order.data)[i]
+            hit: Hits = self.best + i
             spans[3 * i], spans[3 * i + 1], spans[3 * i + 2], scores[i] = hit.start, hit.end, hit.ref, score_of(hit.key)
         return new_array((count, 3), INTEGERS, rows), new_array(count, FLOATS, rows, SPAN_BYTES * count)
 
-    def order(self):
-        """The rows of `best`, best first. numpy sorts many of them by key; the rest is done by insertion."""
-        result: Buffer = Buffer.__new__(Buffer)
-        order = cy.cast(cy.p_int, result.extend(4 * self.count))
-        for i in range(self.count):
-            order[i] = self.count - 1 - i  # a heap has its best hits last
-        if self.count > 40:
-            keys = new_array(self.count, np.uint64, self.memory, 0, cy.sizeof(Scored))
-            np.frombuffer(result, np.intc)[::-1] = keys.argsort()
-        for i in range(1, self.count):
-            at: int64_t = i
-            while at and is_better(self.best + order[at], self.best + order[at - 1]):
-                order[at], order[at - 1] = order[at - 1], order[at]
-                at -= 1
-        return result
+
+@cy.cfunc
+@cy.nogil
+@cy.exceptval(check=False)
+def sort_rest(collector: Collector, hits: Hits, count: int64_t, scale: cy.double) -> int64_t:
+    """The best hit rules out most others, so only those that are left are sorted. Returns their number."""
+    left: int64_t = 0
+    i: int64_t
+    for i in range(count):
+        hits[left] = hits[i]
+        if score_of(hits[i].key) * scale >= collector.threshold:
+            left += collector.taken.is_free(position_of(hits[i].start), position_of(hits[i].end))
+    arrange(hits, left, 0, left)
+    return left

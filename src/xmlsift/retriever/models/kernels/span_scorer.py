@@ -1,248 +1,225 @@
+# ruff: noqa: F821 (structs and C types come from span_scorer.pxd)
 """Scores the spans of one document at a time from where the query's terms, and pairs of them, occur in it."""
 
 import cython as cy
 from cython.cimports.constants import marks as word_marks
 from cython.cimports.constants import roles
-from cython.cimports.libc.math import log, pow
-from cython.cimports.libc.stdint import int64_t, uint64_t
-from cython.cimports.xmlsift.kernels.buffers import Buffer
-from cython.cimports.xmlsift.retriever.models.kernels.bm25 import Weights, saturation
-from cython.cimports.xmlsift.retriever.models.kernels.collector import Collector
-from cython.cimports.xmlsift.store.kernels.collection import Collection
-from cython.cimports.xmlsift.store.kernels.cursors import NO_MORE, Cursor, Occurrence, Postings, advance
-from cython.cimports.xmlsift.store.kernels.places import COMPLETE, doc_of, position_of
-from cython.cimports.xmlsift.store.kernels.reader import Marks, marks_at, zone_at
+from cython.cimports.libc.math import INFINITY, log, pow
+from cython.cimports.xmlsift.retriever.match.kernels.merging import is_typed_in, merged, position_in, term_in
+from cython.cimports.xmlsift.retriever.models.kernels.bm25 import saturation
+from cython.cimports.xmlsift.store.kernels.cursors import NO_MORE, Occurrence, Postings, advance
+from cython.cimports.xmlsift.store.kernels.places import COMPLETE, doc_of, place_of, position_of
+from cython.cimports.xmlsift.store.kernels.reader import marks_at, zone_at
 
-# While they are sorted, a match is one number: its position, its term, and whether it is written as typed.
-POSITION_SHIFT = cy.declare(cy.int, 32)
 LABEL_WORDS = cy.declare(cy.int, 3)  # that may stand before the heading that opens a span
 AFTER_HEADING = cy.declare(cy.double, 0.5)  # the share of the bonus for the span that follows it
-
-# Features are the terms and then the pairs.
-Feature = cy.struct(
-    weight=cy.double,  # in an article's score
-    hit_weight=cy.double,
-    count=cy.int,  # in the document at hand
-    article=cy.double,  # what it adds to that document's score
-    local=cy.double,  # its weight in that document's hits
-    tf=cy.double,
-    seen=cy.int,
-    is_typed=cy.bint,  # somewhere in the span at hand
-)
-Match = cy.struct(position=cy.int, feature=cy.int, zone=cy.int, is_typed=cy.bint)
-# A pair occurs where its second term follows its first by at most `window` positions, in one sentence.
-Link = cy.struct(feature=cy.int, next=cy.int)
-
-
-@cy.final
-@cy.cclass
-class Features:
-    """What a query is scored on. A pair is its two terms, its weight, and whether it may occur in either order."""
-
-    terms: list
-    article_weights: list
-    span_weights: list
-    pairs: list
-    window: cy.int
-    heading: Postings
-    article_bonus: cy.double
-    span_bonus: cy.double
-    heading_words: cy.int
-
-    def __init__(
-        self, terms: list, article_weights: list, span_weights: list, pairs: list | None = None, window: cy.int = 0
-    ) -> None:
-        self.terms, self.article_weights, self.span_weights = terms, article_weights, span_weights
-        self.pairs, self.window = pairs or [], window
-
-    def add_heading(self, postings: Postings, article_bonus: float, span_bonus: float, words: int) -> None:
-        """For a heading that is the query. Unless `words`, its length, is 0, the span after it is a match too."""
-        self.heading, self.article_bonus, self.span_bonus, self.heading_words = (
-            postings,
-            article_bonus,
-            span_bonus,
-            words,
-        )
-
-
-@cy.final
-@cy.cclass
-class ScoreFormula:
-    """The BM25 of articles and of spans, each with its normal length. models/parameters.py explains the rest."""
-
-    article = cy.declare(Weights, visibility="readonly")
-    article_length: cy.double
-    span: Weights
-    span_length: cy.double
-    context = cy.declare(cy.double, visibility="readonly")
-    local_idf: cy.double
-    min_words: cy.double
-    minor: cy.double
-
-    def __init__(
-        self,
-        *,
-        article: Weights,
-        article_length: float,
-        span: Weights,
-        span_length: float,
-        context: float = 0,
-        local_idf: float = 0,
-        min_words: float = 1,
-        minor: float = 1,
-    ) -> None:
-        self.article, self.article_length, self.span, self.span_length = article, article_length, span, span_length
-        self.context, self.local_idf, self.min_words, self.minor = context, local_idf, min_words, minor
 
 
 @cy.final
 @cy.cclass
 class SpanScorer:
-    """score = context x BM25 of the article + (1 - context) x BM25 of the span, each over terms and pairs."""
+    """score = context x BM25 of the article + (1 - context) x BM25 of the span, each over terms and pairs.
 
-    collection: Collection
-    query: Features
-    cursors: list
-    heading_cursor: Cursor
-    term_count: cy.int
-    feature_count: cy.int
-    formula: ScoreFormula
-    memory: Buffer
-    features: cy.pointer[Feature]
-    touched: cy.p_int
-    first_links: cy.p_int  # for each two terms, their first Link plus 1
-    links: Buffer
-    window: cy.int
-
-    scratch: Buffer
-    found: Buffer
-    headings: Buffer
-    marks: Marks
-    heading_score: cy.double
-    matches: cy.pointer[Match]
-    match_count: cy.int
-    length: cy.int
-    article_score: cy.double
-    word_score: cy.double
-    is_minor: cy.bint
-    is_matched: cy.bint
-    matches_in_body: cy.bint
+    For each document, `glance` and then `read` say how much any of its spans can score, the second more exactly.
+    """
 
     def __init__(self, collection: Collection, query: Features, formula: ScoreFormula) -> None:
-        pairs: list = query.pairs
         self.collection, self.query, self.formula = collection, query, formula
         self.cursors = [cy.cast(Postings, postings).cursor() for postings in query.terms]
-        self.heading_cursor, self.headings = (
-            None if query.heading is None else query.heading.cursor(),
-            Buffer.__new__(Buffer),
-        )
-        self.term_count, self.feature_count = len(query.terms), len(query.terms) + len(pairs)
-        self.memory, self.links = Buffer.__new__(Buffer), Buffer.__new__(Buffer)
+        self.heading_cursor = None if query.heading is None else query.heading.cursor()
+        self.term_count, self.feature_count = len(query.terms), len(query.terms) + len(query.pairs)
+        self.memory, self.links, self.headings = Buffer.__new__(Buffer), Buffer.__new__(Buffer), Buffer.__new__(Buffer)
         self.scratch, self.found = Buffer.__new__(Buffer), Buffer.__new__(Buffer)
-        size: int64_t = self.feature_count * (cy.sizeof(Feature) + 4) + 4 * self.term_count * self.term_count + 4
+        size: int64_t = self.feature_count * (cy.sizeof(Feature) + 8) + 4 * self.term_count * self.term_count + 4
         self.features = cy.cast(cy.pointer[Feature], self.memory.zeros(size))
-        self.touched = cy.cast(cy.p_int, self.features + self.feature_count)
+        self.counts = cy.cast(cy.p_int, self.features + self.feature_count)
+        self.touched = self.counts + self.feature_count
         self.first_links = self.touched + self.feature_count + 1
-        self.window = query.window if pairs else -1
         for number in range(self.term_count):
-            self.features[number].weight = query.article_weights[number]
-            self.features[number].hit_weight = query.span_weights[number]
+            feature: cy.pointer[Feature] = self.features + number
+            feature.weight, feature.hit_weight = query.article_weights[number], query.span_weights[number]
+            feature.cursor = cy.cast(cy.p_void, self.cursors[number])
         for number in range(self.term_count, self.feature_count):
-            first, second, self.features[number].weight, any_order = pairs[number - self.term_count]
-            self.features[number].hit_weight = self.features[number].weight
-            self.link(first, second, number)
-            if any_order:
-                self.link(second, first, number)
+            feature = self.features + number
+            feature.first, feature.second, feature.weight, feature.any_order = query.pairs[number - self.term_count]
+            feature.hit_weight = feature.weight
+            self.link(feature.first, feature.second, number)
+            if feature.any_order:
+                self.link(feature.second, feature.first, number)
 
-    @cy.cfunc
-    def link(self, first: cy.int, second: cy.int, feature: cy.int) -> cy.int:
+    def link(self, first, second, feature):
         head: cy.p_int = self.first_links + first * self.term_count + second
         cy.cast(cy.pointer[Link], self.links.extend(cy.sizeof(Link)))[0] = Link(feature, head[0])
         head[0] = self.links.size // cy.sizeof(Link)
         return 0
 
-    def collect(
-        self, spans: cy.const[int64_t][:, ::1], collector: Collector, capped: cy.bint, unmatched_too: cy.bint
-    ) -> None:
-        """The spans of one document must be together. If capped, its best gets just its article's word score."""
-        at: cy.Py_ssize_t = 0
-        while at < spans.shape[0]:
-            doc: int64_t = doc_of(spans[at, 0])
-            self.load(doc)
-            base: cy.double = self.formula.context * self.article_score
-            is_hopeless: cy.bint = not capped and base + self.ceiling() < collector.threshold
-            while is_hopeless and at < spans.shape[0] and doc_of(spans[at, 0]) == doc:
-                at += 1
-            while at < spans.shape[0] and doc_of(spans[at, 0]) == doc:
-                score: cy.double = self.span_score(cy.address(spans[at, 0]), None)
-                score += base * self.share_of_article()
-                if (self.is_matched or unmatched_too) and (capped or score >= collector.threshold):
-                    collector.propose(score, cy.address(spans[at, 0]))
-                at += 1
-            collector.choose(capped, self.formula.context * self.word_score)
-
     def explain(self, span: cy.const[int64_t][::1]) -> tuple[list[float], list[float]]:
         """What each feature, and then the heading, adds through the article and through the span itself."""
-        self.load(doc_of(span[0]))
-        parts = [0.0] * (self.feature_count + 1)
-        self.span_score(cy.address(span[0]), parts)
+        self.glance(doc_of(span[0]))
+        self.read()
+        memory: Buffer = Buffer()
+        parts = cy.cast(cy.p_double, memory.zeros(8 * (self.feature_count + 1)))
+        unit: Unit = Unit(position_of(span[0]), min(span[1] - place_of(self.doc, 0), NO_MORE), span[2], True, 0, 0)
+        self.score(cy.address(unit), parts)
         share: cy.double = self.formula.context * self.share_of_article()
         article = [share * self.features[number].article for number in range(self.feature_count)]
-        return [*article, share * self.heading_score], parts
+        return [*article, share * self.heading_score], [parts[number] for number in range(self.feature_count + 1)]
 
-    @cy.cfunc
-    @cy.exceptval(check=False)
-    def share_of_article(self) -> cy.double:
+    def glance(self, doc):
+        """From its counts alone."""
+        self.doc, self.length = doc, self.collection.length_of(doc)
+        k1, b, span_k1, span_b = (
+            self.formula.article.k1,
+            self.formula.article.b,
+            self.formula.span.k1,
+            self.formula.span.b,
+        )
+        relative_length: cy.double = self.length / self.formula.article_length
+        has_heading: cy.bint = self.heading_cursor is not None and advance(self.heading_cursor, doc) == doc
+        self.word_score = self.heading_score = self.query.article_bonus if has_heading else 0
+        spans: cy.double = self.query.span_bonus if has_heading else 0
+        present: cy.int = 0
+        number: cy.int
+        feature: cy.pointer[Feature]
+        for number in range(self.term_count):
+            feature = self.features + number
+            self.counts[number] = feature.article = feature.article_tf = feature.span_tf = 0
+            if advance(cy.cast(Cursor, feature.cursor), doc) == doc:
+                self.counts[number] = weigh(feature, cy.cast(Cursor, feature.cursor), self.formula, relative_length)
+                self.word_score += feature.article
+                spans += feature.hit_weight * saturation(feature.span_tf, span_k1, span_b, 0)
+                present += 1
+        articles: cy.double = self.word_score
+        # A pair occurs at most once for each occurrence of a term that can end it.
+        for feature in self.features[self.term_count : self.feature_count if present > 1 else 0]:
+            if self.counts[feature.first] and self.counts[feature.second]:
+                first, second = self.features + feature.first, self.features + feature.second
+                tf: cy.double = second.article_tf + feature.any_order * first.article_tf
+                articles += feature.weight * saturation(tf, k1, b, relative_length)
+                spans += feature.weight * saturation(
+                    second.span_tf + feature.any_order * first.span_tf, span_k1, span_b, 0
+                )
+        return self.formula.context * articles + (1 - self.formula.context) * spans
+
+    def read(self):
+        """From its positions."""
+        self.collection.marks_of(self.doc, cy.address(self.marks))
+        self.scratch.size = self.headings.size = self.start = self.first_match = 0
+        number: cy.int
+        feature: cy.pointer[Feature]
+        for number in range(self.term_count):
+            if self.counts[number]:
+                cy.cast(Cursor, self.features[number].cursor).read(0, NO_MORE, self.scratch)
+        for number in range(self.term_count, self.feature_count):
+            feature = self.features + number
+            self.counts[number] = feature.article = feature.article_tf = feature.span_tf = feature.seen = 0
+        if self.heading_cursor is not None and advance(self.heading_cursor, self.doc) == self.doc:
+            self.heading_cursor.read(0, NO_MORE, self.headings)
+        count: int64_t = self.scratch.size // cy.sizeof(Occurrence)
+        self.find_pairs(merged(self.scratch, self.counts, self.term_count, self.length), count)
+
+        articles: cy.double = self.word_score
+        spans: cy.double = self.query.span_bonus if self.headings.size else 0
+        relative_length: cy.double = self.length / self.formula.article_length
+        for number in range(self.feature_count):
+            if not self.counts[number]:
+                continue
+            feature = self.features + number
+            if number >= self.term_count:
+                tf: cy.double = saturation(
+                    feature.article_tf, self.formula.article.k1, self.formula.article.b, relative_length
+                )
+                feature.article, feature.seen = feature.weight * tf, False
+                articles += feature.article
+            feature.local = feature.hit_weight
+            if self.formula.local_idf:
+                # A term that is all over the document says little about where in it to look.
+                stretches: cy.double = 1 + self.length / self.formula.span_length
+                rarity: cy.double = log(1 + stretches / self.counts[number]) / log(1 + stretches)
+                feature.local *= pow(rarity, self.formula.local_idf)
+            spans += feature.local * saturation(feature.span_tf, self.formula.span.k1, self.formula.span.b, 0)
+        self.base = self.formula.context * articles
+        return self.base + (1 - self.formula.context) * spans
+
+    def find_pairs(self, entries, count):
+        """Makes the list of matches: each term's, followed by those of the pairs that end there."""
+        links = cy.cast(cy.pointer[Link], self.links.data)
+        marks: Marks = self.marks
+        window: cy.int = self.query.window
+        matches: cy.pointer[Match] = cy.cast(cy.pointer[Match], self.found.reserve((count + 1) * cy.sizeof(Match)))
+        size: int64_t = 0
+        in_body: cy.bint = False
+        i: int64_t
+        for i in range(count):
+            position, term = position_in(entries[i]), term_in(entries[i])
+            zone: cy.int = zone_at(marks, position)
+            in_body |= zone != roles.MINOR_ZONE
+            matches[size] = Match(position, term, zone, is_typed_in(entries[i]))
+            size += 1
+            before: int64_t = i - 1
+            cleared: cy.int = position  # no sentence starts after here
+            while before >= 0 and position - position_in(entries[before]) <= window:
+                earlier: cy.int = position_in(entries[before])
+                number: cy.int = self.first_links[term_in(entries[before]) * self.term_count + term]
+                while number and cleared > earlier and not marks_at(marks, cleared) & word_marks.SENTENCE:
+                    cleared -= 1
+                while number and cleared == earlier:
+                    link: cy.pointer[Link] = links + number - 1
+                    pair: cy.pointer[Feature] = self.features + link.feature
+                    if position > earlier and pair.seen != i + 1:
+                        pair.seen = i + 1
+                        pair.article_tf += self.formula.article.zones[zone]
+                        pair.span_tf += self.formula.span.zones[zone]
+                        self.counts[link.feature] += 1
+                        matches = cy.cast(
+                            cy.pointer[Match], self.found.reserve((size + count - i + 1) * cy.sizeof(Match))
+                        )
+                        matches[size] = Match(position, link.feature, zone, True)
+                        size += 1
+                    number = link.next
+                before -= 1
+        matches[size].position = NO_MORE
+        self.matches, self.match_count, self.matches_in_body = matches, size, in_body
+        return 0
+
+    def score(self, span, parts):
+        """Unless they are NULL, `parts` get what each feature, and then the heading, adds through the span itself."""
+        start, end = span.first, min(span.stop, self.length)
+        own_share: cy.double = 1 - self.formula.context
+        self.may_match_within = self.is_matched = self.has_match(start, end)
+        self.is_minor, self.most_within = False, self.base
+        bonus: cy.double = own_share * self.heading_bonus(start, end) if self.headings.size else 0
+        if parts != cy.NULL:
+            parts[self.feature_count] = bonus
+        if not (self.is_matched and span.is_fit):
+            self.most_within = INFINITY if self.is_matched else self.most_within
+            self.is_matched |= bonus > 0
+            return self.base + bonus
+        touched: cy.int = self.count_features(end)
+        factor: cy.double = own_share * (self.formula.minor if self.is_minor else 1)
+        factor *= 1 if span.reference & COMPLETE else min(1.0, (end - start) / self.formula.min_words)
+        k1, b, relative_length = self.formula.span.k1, self.formula.span.b, (end - start) / self.formula.span_length
+        total: cy.double = 0
+        most: cy.double = 0
+        number: cy.int
+        for number in self.touched[:touched]:
+            feature: cy.pointer[Feature] = self.features + number
+            weight: cy.double = feature.local * (1 if feature.is_typed else self.formula.span.other_forms)
+            part: cy.double = weight * saturation(feature.tf, k1, b, relative_length)
+            total += part
+            if span.rows_within:
+                most += weight * saturation(feature.tf, k1, b, 0)
+            feature.tf, feature.seen = 0, False
+            if parts != cy.NULL:
+                parts[number] = factor * part
+        self.most_within += own_share * most
+        return factor * total + bonus + self.base * self.share_of_article()
+
+    def share_of_article(self):
         """A span that matches only in minor parts must not ride on what the body has earned the article."""
         return self.formula.minor if self.is_matched and self.is_minor and self.matches_in_body else 1
 
-    @cy.cfunc
-    @cy.exceptval(check=False)
-    def ceiling(self) -> cy.double:
-        """No span of the document can add more than one of no length that holds all the matches."""
-        weights: Weights = self.formula.span
-        for at in range(self.match_count):
-            self.features[self.matches[at].feature].tf += weights.zones[self.matches[at].zone]
-        total: cy.double = self.query.span_bonus if self.headings.size else 0
-        feature: cy.pointer[Feature]
-        for feature in self.features[: self.feature_count]:
-            total += feature.local * saturation(feature.tf, weights.k1, weights.b, 0)
-            feature.tf = 0
-        return (1 - self.formula.context) * total
-
-    @cy.cfunc
-    @cy.exceptval(-1, check=True)
-    def span_score(self, span: cy.pointer[cy.const[int64_t]], parts: list | None) -> cy.double:
-        formula: ScoreFormula = self.formula
-        start: int64_t = position_of(span[0])
-        end: int64_t = min(start + span[1] - span[0], self.length)
-        first: cy.int = self.first_match(start)
-        self.is_matched = first < self.match_count and self.matches[first].position < end
-        bonus: cy.double = (1 - formula.context) * self.heading_bonus(start, end) if self.headings.size else 0
-        if parts is not None:
-            parts[self.feature_count] = bonus
-        if not self.is_matched:
-            self.is_matched, self.is_minor = bonus > 0, False
-            return bonus
-        touched: cy.int = self.count_features(first, end)
-        factor: cy.double = 1 - formula.context
-        factor *= 1 if span[2] & COMPLETE else min(1.0, (end - start) / formula.min_words)
-        factor *= formula.minor if self.is_minor else 1
-        relative_length: cy.double = (end - start) / formula.span_length
-        total: cy.double = 0
-        for i in range(touched):
-            feature: cy.pointer[Feature] = self.features + self.touched[i]
-            part: cy.double = feature.local * saturation(feature.tf, formula.span.k1, formula.span.b, relative_length)
-            part *= 1 if feature.is_typed else formula.span.other_forms
-            total += part
-            feature.tf, feature.seen = 0, False
-            if parts is not None:
-                parts[self.touched[i]] = factor * part
-        return factor * total + bonus
-
-    @cy.cfunc
-    @cy.exceptval(check=False)
-    def heading_bonus(self, start: int64_t, end: int64_t) -> cy.double:
+    def heading_bonus(self, start, end):
         """For the span that the query's heading opens, or the whole article if it is the title."""
         headings = cy.cast(cy.pointer[Occurrence], self.headings.data)
         count: cy.int = self.headings.size // cy.sizeof(Occurrence)
@@ -253,11 +230,14 @@ class SpanScorer:
             half: cy.int = span >> 1
             at += half if headings[at + half - 1].first < start - words else 0
             span -= half
+        if at < count and headings[at].first < end:
+            self.may_match_within = True
+            self.most_within += (1 - self.formula.context) * self.query.span_bonus
         bonus: cy.double = 0
         while at < count and headings[at].first < end:
             first: cy.int = headings[at].first
             if zone_at(self.marks, first) == roles.TITLE_ZONE:
-                bonus = max(bonus, end - start == self.length)
+                bonus = 1 if end - start == self.length else bonus
             elif first > start + LABEL_WORDS:
                 break
             elif first >= start or first + words == start:
@@ -265,149 +245,47 @@ class SpanScorer:
             at += 1
         return bonus * self.query.span_bonus
 
-    @cy.cfunc
-    @cy.inline
-    @cy.exceptval(check=False)
-    def first_match(self, position: int64_t) -> cy.int:
-        low: cy.int = 0
-        span: cy.int = self.match_count + 1
+    def has_match(self, start, end):
+        """Finds the first from `start` on. Mostly that is the same as for the span before."""
+        low: cy.int = self.first_match if start >= self.start else 0
+        span: cy.int = self.match_count + 1 - low if self.matches[low].position < start else 0
         while span > 1:
             half: cy.int = span >> 1
-            low += half if self.matches[low + half - 1].position < position else 0
+            low += half if self.matches[low + half - 1].position < start else 0
             span -= half
-        return low
+        self.start, self.first_match = start, low
+        return self.matches[low].position < end
 
-    @cy.cfunc
-    @cy.exceptval(check=False)
-    def count_features(self, at: cy.int, end: int64_t) -> cy.int:
-        """Sets the tf of each feature that matches from `at` on, before `end`. Returns how many are in `touched`."""
-        weights: Weights = self.formula.span
+    def count_features(self, end):
+        """Sets the tf of each feature that matches from there on, before `end`. Returns how many are in `touched`."""
+        zones: cy.p_double = self.formula.span.zones
+        match: cy.pointer[Match] = self.matches + self.first_match
         touched: cy.int = 0
         is_minor: cy.bint = True
-        while at < self.match_count and self.matches[at].position < end:
-            match: cy.pointer[Match] = self.matches + at
+        while match.position < end:
             feature: cy.pointer[Feature] = self.features + match.feature
             self.touched[touched] = match.feature
             touched += not feature.seen
             feature.is_typed = match.is_typed | (feature.seen & feature.is_typed)
             feature.seen = True
-            feature.tf += weights.zones[match.zone]
+            feature.tf += zones[match.zone]
             is_minor &= match.zone == roles.MINOR_ZONE
-            at += 1
+            match += 1
         self.is_minor = is_minor
         return touched
 
-    @cy.cfunc
-    def load(self, doc: int64_t) -> cy.int:
-        marks = cy.declare(Marks)
-        self.collection.marks_of(doc, cy.address(marks))
-        self.marks, self.length = marks, marks.length
-        article: Weights = self.formula.article
-        relative_length: cy.double = marks.length / self.formula.article_length
-        self.scratch.size, self.word_score = 0, 0
-        for number in range(self.feature_count):
-            self.features[number].count, self.features[number].article = 0, 0
-        for number in range(self.term_count):
-            cursor = cy.cast(Cursor, self.cursors[number])
-            if advance(cursor, doc) == doc:
-                feature: cy.pointer[Feature] = self.features + number
-                feature.count = cursor.read(0, NO_MORE, self.scratch)
-                tf: cy.double = feature.count
-                cursor.add_zones(cursor.row, cursor.row + 1, article.extras, cy.address(tf))
-                feature.article = feature.weight * saturation(tf, article.k1, article.b, relative_length)
-                is_typed: cy.uchar = True
-                cursor.find_typed(cursor.row, cursor.row + 1, cy.address(is_typed))
-                feature.article *= 1 if is_typed else article.other_forms
-                self.word_score += feature.article
-        self.headings.size, self.heading_score = 0, 0
-        if self.heading_cursor is not None and advance(self.heading_cursor, doc) == doc:
-            self.heading_cursor.read(0, NO_MORE, self.headings)
-            self.heading_score = self.query.article_bonus
-            self.word_score += self.heading_score
-        self.find_pairs(self.sort_positions(), self.scratch.size // cy.sizeof(Occurrence), marks)
 
-        self.article_score = self.word_score
-        for number in range(self.feature_count):
-            feature = self.features + number
-            if feature.count:
-                if number >= self.term_count:
-                    feature.article = feature.weight * saturation(feature.tf, article.k1, article.b, relative_length)
-                    self.article_score += feature.article
-                    feature.tf, feature.seen = 0, False
-                feature.local = feature.hit_weight
-                if self.formula.local_idf:
-                    # A term that is all over the document says little about where in it to look.
-                    stretches: cy.double = 1 + marks.length / self.formula.span_length
-                    rarity: cy.double = log(1 + stretches / feature.count) / log(1 + stretches)
-                    feature.local *= pow(rarity, self.formula.local_idf)
-        return 0
-
-    @cy.cfunc
-    def sort_positions(self) -> cy.pointer[uint64_t]:
-        """The matches in order: dealt into buckets, then tidied."""
-        count: int64_t = self.scratch.size // cy.sizeof(Occurrence)
-        shift: cy.int = 0
-        while self.length >> shift > 2 * count:
-            shift += 1
-        bucket_count: int64_t = (self.length >> shift) + 2
-        self.scratch.reserve(8 + 8 * count + 4 * bucket_count)
-        found = cy.cast(cy.pointer[Occurrence], self.scratch.data)
-        merged = cy.cast(cy.pointer[uint64_t], self.scratch.data + self.scratch.size + self.scratch.size % 8)
-        buckets = cy.cast(cy.p_int, merged + count)
-        for i in range(bucket_count):
-            buckets[i] = 0
-        for i in range(count):
-            buckets[(found[i].first >> shift) + 1] += 1
-        for i in range(1, bucket_count):
-            buckets[i] += buckets[i - 1]
-        for term in range(self.term_count):
-            for _ in range(self.features[term].count):
-                bucket: cy.p_int = buckets + (found.first >> shift)
-                merged[bucket[0]] = cy.cast(uint64_t, found.first) << POSITION_SHIFT | term << 1 | found.is_typed
-                bucket[0] += 1
-                found += 1
-        for i in range(1, count):
-            entry: uint64_t = merged[i]
-            at: int64_t = i
-            while at and merged[at - 1] > entry:
-                merged[at] = merged[at - 1]
-                at -= 1
-            merged[at] = entry
-        return merged
-
-    @cy.cfunc
-    def find_pairs(self, merged: cy.pointer[uint64_t], count: int64_t, marks: Marks) -> cy.int:
-        """Makes the list of matches: each term's, followed by those of the pairs that end there."""
-        links = cy.cast(cy.pointer[Link], self.links.data)
-        self.found.size = 0
-        self.match_count, self.matches_in_body = 0, False
-        room: int64_t = 0
-        for i in range(count):
-            if self.match_count + self.feature_count > room:
-                room = 2 * (count + self.match_count + self.feature_count)
-                self.matches = cy.cast(cy.pointer[Match], self.found.reserve(room * cy.sizeof(Match)))
-            position: cy.int = merged[i] >> POSITION_SHIFT
-            term: cy.int = cy.cast(cy.int, merged[i]) >> 1
-            zone: cy.int = zone_at(marks, position)
-            self.matches_in_body |= zone != roles.MINOR_ZONE
-            self.matches[self.match_count] = Match(position, term, zone, merged[i] & 1)
-            self.match_count += 1
-            before: int64_t = i - 1
-            cleared: cy.int = position  # no sentence starts after here
-            while before >= 0 and position - cy.cast(cy.int, merged[before] >> POSITION_SHIFT) <= self.window:
-                earlier: cy.int = merged[before] >> POSITION_SHIFT
-                number: cy.int = self.first_links[(cy.cast(cy.int, merged[before]) >> 1) * self.term_count + term]
-                while number and cleared > earlier and not marks_at(marks, cleared) & word_marks.SENTENCE:
-                    cleared -= 1
-                while number and cleared == earlier:
-                    link: cy.pointer[Link] = links + number - 1
-                    pair: cy.pointer[Feature] = self.features + link.feature
-                    if position > earlier and pair.seen != i + 1:
-                        pair.seen = i + 1
-                        pair.count += 1
-                        pair.tf += self.formula.article.zones[zone]
-                        self.matches[self.match_count] = Match(position, link.feature, zone, True)
-                        self.match_count += 1
-                    number = link.next
-                before -= 1
-        return 0
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(-1, check=False)
+def weigh(term: cy.pointer[Feature], cursor: Cursor, formula: ScoreFormula, relative_length: cy.double) -> cy.int:
+    """In the cursor's document. Returns its count."""
+    term.article_tf = term.span_tf = cursor.counts[cursor.row]
+    cursor.add_zones(cursor.row, cursor.row + 1, formula.article.extras, cy.address(term.article_tf))
+    cursor.add_zones(cursor.row, cursor.row + 1, formula.span.extras, cy.address(term.span_tf))
+    is_typed: cy.uchar = True
+    cursor.find_typed(cursor.row, cursor.row + 1, cy.address(is_typed))
+    term.article = term.weight * saturation(term.article_tf, formula.article.k1, formula.article.b, relative_length)
+    term.article *= 1 if is_typed else formula.article.other_forms
+    return cursor.counts[cursor.row]

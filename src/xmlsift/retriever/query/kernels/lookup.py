@@ -2,14 +2,14 @@
 
 import cython as cy
 from cython.cimports.libc.math import log1p
-from cython.cimports.libc.stdint import uint8_t
+from cython.cimports.libc.stdint import uint8_t, uint64_t
+from cython.cimports.xmlsift.kernels.buffers import Buffer
 from cython.cimports.xmlsift.store.kernels.collection import Collection
 from cython.cimports.xmlsift.store.kernels.cursors import Postings
-from cython.cimports.xmlsift.store.kernels.postings import Spelling
+from cython.cimports.xmlsift.store.kernels.postings import Spelling, postings_of
+from cython.cimports.xmlsift.text.kernels.keys import term_key
 
-from xmlsift.store.kernels.postings import postings_of
 from xmlsift.text.kernels.forms import form_of
-from xmlsift.text.kernels.keys import term_key
 from xmlsift.text.terms import bare
 
 
@@ -58,23 +58,15 @@ class TypedForm(Spelling):
 class Entry:
     """What a word leads to. `key` is that of its most frequent term, or 0 if the collection lacks the word."""
 
-    key = cy.declare(object, visibility="readonly")
-    is_stop = cy.declare(cy.bint, visibility="readonly")
-    keys = cy.declare(list, visibility="readonly")
-    parts = cy.declare(list, visibility="readonly")  # the postings of those keys
-    spelling: Spelling
-    most: cy.int
-
     def __cinit__(self) -> None:
-        self.key, self.keys, self.parts = 0, [], []
+        self.key, self.is_stop, self.keys, self.parts = 0, False, [], []
 
-    @cy.cfunc
-    def add(self, collection: Collection, key: object) -> cy.int:
+    def add(self, collection: Collection, key: uint64_t) -> cy.int:
         """Returns the number of documents that have the term."""
-        if key in self.keys:
-            return 0
         postings: Postings = postings_of(collection, key, self.spelling)
         if postings.count:
+            if key in self.keys:
+                return 0
             self.keys.append(key)
             self.parts.append(postings)
             if postings.count > self.most or (postings.count == self.most and key > self.key):
@@ -92,24 +84,31 @@ def look_up(collection: Collection, words: list, analyzers: list) -> tuple[dict,
     words = list(entries)
     plain: list = [word if word.isascii() else bare(word) for word in words]
     spellings: list = words if plain == words else words + plain
+    memory: Buffer = Buffer.__new__(Buffer)
+    keys = cy.cast(cy.pointer[uint64_t], memory.extend(8 * len(spellings)))
     likeliest = analyzers[0]
     best: cy.double = 0
     for analyzer in analyzers:
         stems: list = analyzer.stems(spellings)
-        language, stop_words, needs_accents = analyzer.language, analyzer.stop_words, analyzer.needs_accents
+        language: cy.int = analyzer.language
+        stop_words, needs_accents = analyzer.stop_words, analyzer.needs_accents
+        for at in range(len(spellings)):
+            is_stop: cy.bint = spellings[at] in stop_words
+            keys[at] = term_key(spellings[at] if is_stop else stems[at], language, is_stop)
+        collection.expect_keys(keys, len(spellings))
         evidence: cy.double = 0
         for row in range(len(words)):
             entry = entries[words[row]]
             holders: cy.long = 0
             for at in range(row, len(spellings), len(words)):
-                is_stop: cy.bint = spellings[at] in stop_words
-                holders += entry.add(collection, term_key(spellings[at] if is_stop else stems[at], language, is_stop))
+                holders += entry.add(collection, keys[at])
             if needs_accents:
                 for key in collection.aliases(term_key(plain[row], language, False)):
                     holders += entry.add(collection, key)
             evidence += log1p(holders)
         if evidence > best:
             likeliest, best = analyzer, evidence
+    stop_words = likeliest.stop_words
     for word, entry in entries.items():
-        entry.is_stop = word in likeliest.stop_words
+        entry.is_stop = word in stop_words
     return entries, likeliest.language

@@ -12,6 +12,7 @@ import socket
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cached_property, partial
 from itertools import islice, product
@@ -217,6 +218,18 @@ class Bench:
             (times,) = latencies([kind])
             row(label, np.median(times), np.percentile(times, 99))
 
+    def threads(self):
+        heading("Threads that share an index", "k", "queries a second on one", "on two", "ratio")
+
+        def answer(threads, k):
+            with ThreadPoolExecutor(threads) as pool:
+                for _ in range(threads):
+                    pool.submit(lambda: [self.index.search(query, k).docs() for query in self.queries * 5])
+
+        for k in (10, DEEP):
+            one, two = in_turns([partial(answer, threads, k) for threads in (1, 2)], 7)
+            row(k, round(5 * len(self.queries) / one), round(10 * len(self.queries) / two), ratio(2 * one, two))
+
     def terminal(self):
         heading("Terminal: whole processes, ms", "command", "time", "against importing numpy and typer")
         queries, folder = iter(self.queries * 30), self.built("xmlsift")
@@ -288,7 +301,7 @@ def graph_methods(data):
 
 
 def main():
-    parts = ["jobs", "indexing", "articles", "counting", "latency", "terminal", "mining", "graphs"]
+    parts = ["jobs", "indexing", "articles", "counting", "latency", "threads", "terminal", "mining", "graphs"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folders", nargs="*", type=Path, help="default: the sample, and the sets in $XMLSIFT_DATA")
     parser.add_argument("--topics", type=Path, help="default: topics.* beside the folder, or else documents' titles")

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from itertools import accumulate, combinations, pairwise
 from math import exp, log
 from types import SimpleNamespace
@@ -152,11 +153,42 @@ def test_references_of_the_best_article_do_not_outrank_the_body_of_another(index
     assert [hit.path for hit in index.search("comet", tag="p")] == ["/doc[1]/p[1]"] * 2 + ["/doc[1]/references[1]/p[1]"]
 
 
-@pytest.mark.parametrize("options", [{"model": "bm25"}, {"unit": "article"}, {"unit": "article", "k1": 0.2, "b": 1}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"model": "bm25"},
+        {"model": "bm25", "unit": "element"},
+        {"unit": "article", "depth": 3},
+        {"unit": "article", "depth": 3, "k1": 0.2, "b": 1},
+        {},
+        {"depth": 300, "context_weight": 0.3},
+        {"depth": 4, "tag": "p"},
+    ],
+    ids=str,
+)
 def test_skipping_by_bounds_gives_the_best_of_all(large_index, options):
+    """With room for every hit there is never a threshold, so nothing is skipped."""
     rng = random.Random(0)
-    for _ in range(40):
-        query = " ".join(rng.choices(ZIPF_WORDS[:200], k=rng.randint(1, 6)))
-        depth = {} if "model" in options else {"depth": 3}
-        everything = large_index.search(query, 10**6, **options, **depth)
-        assert large_index.search(query, 5, **options, **depth) == everything[:5], query
+    for _ in range(30):
+        words = rng.choices(ZIPF_WORDS[: rng.choice([8, 200])], k=6)
+        form = rng.choice([" ".join(["{}"] * rng.randint(1, 6)), "+{} +{} -{} {}", '"{} {}"~4 {}', "{} -{}"])
+        query, k = form.format(*words), rng.choice([1, 5, 100])
+        assert large_index.search(query, k, **options) == large_index.search(query, 10**6, **options)[:k], query
+
+
+def test_a_query_stops_when_its_time_is_up_or_it_is_cancelled(large_index):
+    query = " ".join(ZIPF_WORDS[:50])
+    with (
+        pytest.raises(xmlsift.StoppedError, match=r"limit of 0\.0001 s"),
+        xmlsift.TimeLimit(1e-4),
+        xmlsift.TimeLimit(9),
+    ):
+        large_index.search(query, all=True, depth=7000)
+    with ThreadPoolExecutor() as pool, xmlsift.TimeLimit() as limit:
+        hits = large_index.search(query)
+        pool.submit(limit.cancel).result()
+        assert pool.submit(large_index.search, query).result().docs() == hits.docs()
+        for job in (large_index.search, large_index.count, large_index.kwic):
+            with pytest.raises(xmlsift.StoppedError, match="cancelled"):
+                job(query)
+    assert large_index.search(query) == hits

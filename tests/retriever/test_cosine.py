@@ -100,7 +100,7 @@ def test_worked_example_of_the_phrase_rsv():
     statistics = SimpleNamespace(idf=lambda places: log(5 / len(places)))
     terms = [SimpleNamespace(key=word) for word in range(4)]
     rsv = PhraseRsv(terms, query_pairs(((0, 1, 2, 3),), search_options().pairs), snapshot, statistics)
-    scores = sum(rsv.parts(np.array([[at, at + 1, 0] for at in range(5)])))
+    scores = rsv.scores(np.array([[at, at + 1, 0] for at in range(5)]))
     assert scores == pytest.approx([0.223144, 3.048139, 0.223144, 2.241242, 1.436523], abs=1e-6)
 
 

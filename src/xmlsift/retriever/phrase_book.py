@@ -4,12 +4,12 @@ written, stop words included, and none of the repeats and rotations that duplica
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from xmlsift.errors import UsageError
+from xmlsift.retriever.kernels.unlike import unlike
 from xmlsift.retriever.kernels.windows import shortest_windows
 from xmlsift.retriever.match.kernels.searching import count_words
 from xmlsift.retriever.match.searchable import Searchable
@@ -53,15 +53,8 @@ class PhraseBook:
         numbers = np.flatnonzero(chosen)
         return numbers[np.argsort(-self._supports[numbers], kind="stable")]
 
-    def _unlike(self, numbers: Ints) -> Iterator[int]:
-        """Skips those that are one word doubled, or that share more than half of their words with an earlier one."""
-        earlier: dict[int, list[set[int]]] = {}
-        for number in numbers:
-            words = set(self._rows[number].tolist()) - {NO_WORD}
-            others = (other for word in words for other in earlier.get(word, ()))
-            if len(words) > 1 and all(2 * len(words & other) <= len(words | other) for other in others):
-                earlier.setdefault(min(words), []).append(words)
-                yield int(number)
+    def _unlike(self, numbers: Ints, most: int) -> Ints:
+        return unlike(self._rows, numbers, len(self._keys), min(most, len(numbers)))
 
     def _quote(self, numbers: Ints | list[int]) -> list[Phrase]:
         """Leaves out a phrase whose sentences have all been removed since it was mined."""
@@ -96,7 +89,7 @@ class PhraseBook:
         if n < 0:
             raise UsageError(f"n must be at least 0, not {n}")
         numbers = self._by_support(self._holding_all(words_of(text or "")))
-        return self._quote(list(islice(self._unlike(numbers), n or None)) if distinct else numbers[: n or None])
+        return self._quote(self._unlike(numbers, n or len(numbers)) if distinct else numbers[: n or None])
 
     def _signatures(self) -> Keys:
         """One number for each phrase's set of words."""
@@ -108,7 +101,7 @@ class PhraseBook:
     def without(self, other: "PhraseBook", n: int) -> tuple[int, list[Phrase]]:
         signatures = self._signatures()
         is_own = ~np.isin(signatures, other._signatures()) & ~np.isin(signatures, self._keys)
-        return len(np.unique(signatures[is_own])), self._quote(list(islice(self._unlike(self._by_support(is_own)), n)))
+        return len(np.unique(signatures[is_own])), self._quote(self._unlike(self._by_support(is_own), n))
 
     def completions(self, text: str, n: int) -> list[str]:
         """Phrases that continue the last two words typed; failing any, the last one."""
@@ -122,7 +115,7 @@ class PhraseBook:
             start = text.rindex(tail[0].written, 0, text.rindex(tail[-1].written) if count > 1 else None)
             typed = fold(normalize(text[start:]))
             found: dict[str, None] = {}
-            for phrase in self._quote(list(islice(self._unlike(self._by_support(chosen)), _COMPLETIONS_READ * n))):
+            for phrase in self._quote(self._unlike(self._by_support(chosen), _COMPLETIONS_READ * max(n, 0))):
                 bare = fold(phrase.text)
                 at = f" {bare}".find(f" {typed}")
                 rest = _CLAUSE.match(bare, at + len(typed))

@@ -38,7 +38,7 @@ class BlockWriter:
     """Compresses a stream of bytes in blocks, so that any stretch of it can be read without the rest."""
 
     def __init__(self, block_size: int) -> None:
-        self._block_size, self._compress = block_size, compressor(level=1)
+        self._block_size, self._compress = block_size, compressor(level=5)
         self._waiting: list[Any] = []
         self.size = 0
         self._blocks = bytearray()

@@ -145,9 +145,8 @@ class Candidates:
             spans = searchable.tags.elements(*self.tags).within(docs)
         elif self.kind is Kind.FRAGMENT:
             rows = searchable.fragments.rows(docs)
-            spans = searchable.fragments.spans[
-                rows[searchable.fragments.lengths[rows] <= max_chars] if max_chars else rows
-            ]
+            rows = rows[searchable.fragments.lengths[rows] <= max_chars] if max_chars else rows
+            spans = searchable.fragments.spans.take(rows, axis=0)
         else:
             spans = passages(collection, docs, _SHORTEST_PASSAGE, _LONGEST_PASSAGE)
         if self.tags and self.kind is not Kind.TAGGED:

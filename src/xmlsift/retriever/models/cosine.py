@@ -31,10 +31,15 @@ class Cosine:
 
     def collect(self, collector: Collector) -> None:
         spans = self._request.candidates.within(self._request.candidates.possible_docs())
-        spans = spans[spans[:, 0].argsort(kind="stable")]
+        if (spans[1:, 0] < spans[:-1, 0]).any():
+            spans = spans.take(spans[:, 0].argsort(kind="stable"), axis=0)
         (word_rsv, is_matched), phrase_rsv = self._words.cosines(spans), self._phrases.scores(spans)
         if not self._request.candidates.unmatched_spans:
-            spans, word_rsv, phrase_rsv = spans[is_matched], word_rsv[is_matched], phrase_rsv[is_matched]
+            spans, word_rsv, phrase_rsv = (
+                spans.compress(is_matched, axis=0),
+                word_rsv[is_matched],
+                phrase_rsv[is_matched],
+            )
         assert self._weight is not None
         self._scales = (
             (1 - self._weight) / (word_rsv.max(initial=0) or 1),

@@ -3,10 +3,8 @@
 from functools import cached_property
 from math import log
 
-import numpy as np
-
 from xmlsift.retriever.match.fragments import Fragments
-from xmlsift.retriever.match.kernels.searching import count_before
+from xmlsift.retriever.match.kernels.searching import count_holders
 from xmlsift.retriever.match.spans import Floats, Mask
 from xmlsift.store.segment import Ints
 from xmlsift.store.snapshot import Snapshot
@@ -23,8 +21,8 @@ class FragmentStatistics:
 
     def idf(self, places: Ints) -> float:
         """ln(N / n), where n of the N fragments hold one of these sorted places."""
-        rows = count_before(self.fragments.starts, places + 1)
-        return log(len(self.fragments.starts) / (1 + np.count_nonzero(np.diff(rows)))) if len(rows) else 0.0
+        holders = count_holders(self.fragments.starts, places)
+        return log(len(self.fragments.starts) / holders) if holders else 0.0
 
     def is_inline(self, places: Ints) -> Mask:
         result: Mask = self._snapshot.marks_at(places) & marks.INLINE != 0

@@ -6,7 +6,7 @@ from math import log, sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from xmlsift.retriever.match.kernels.searching import sparse_counts
+from xmlsift.retriever.match.kernels.searching import count_before, sparse_counts
 from xmlsift.retriever.match.spans import Floats, Mask, Spans
 from xmlsift.retriever.match.terms import Term
 from xmlsift.retriever.models.fragments import FragmentStatistics
@@ -52,8 +52,8 @@ class WordRsv:
     def _squared_norms(self, spans: Spans) -> Floats:
         """Exact for a fragment. Any other span gets its share, by words, of the fragments that it overlaps."""
         fragments, norms = self._statistics.fragments, self._statistics.squared_norms
-        first = fragments.starts.searchsorted(spans[:, 0], "right") - 1
-        last = fragments.starts.searchsorted(spans[:, 1]) - 1
+        first = count_before(fragments.starts, spans[:, 0] + 1) - 1
+        last = count_before(fragments.starts, spans[:, 1]) - 1
 
         def share(rows: NDArray[np.intp]) -> Floats:
             starts, ends = fragments.starts[rows], fragments.spans[rows, 1]

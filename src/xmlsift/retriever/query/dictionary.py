@@ -9,7 +9,7 @@ from xmlsift.languages import ENGLISH, LANGUAGES
 from xmlsift.retriever.query.kernels.lookup import Entry, look_up
 from xmlsift.retriever.query.kernels.spelling import fitting, letter_sets, list_forms, within_edits
 from xmlsift.retriever.query.words import Word
-from xmlsift.store.kernels.postings import places_of_variants
+from xmlsift.store.kernels.variant_places import places_of_variants
 from xmlsift.store.segment import Ints, Keys, Segment
 from xmlsift.store.snapshot import Snapshot
 from xmlsift.text.terms import analyzer, bare

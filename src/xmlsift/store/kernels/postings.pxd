@@ -57,3 +57,4 @@ cdef class TermPostings(Postings):
 
 
 cpdef Postings postings_of(Collection collection, uint64_t key, Spelling spelling=*)
+cdef TermPostings new_postings(Collection collection, Spelling spelling)

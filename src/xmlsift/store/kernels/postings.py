@@ -2,7 +2,6 @@
 """Reads a term's postings, which blocks.pxd lays out, through all the segments."""
 
 import cython as cy
-import numpy as np
 from cython.cimports.xmlsift.kernels.deadlines import keep_going
 from cython.cimports.xmlsift.kernels.processor import count_ones, prefetch, trailing_zeros
 from cython.cimports.xmlsift.store.kernels import blocks
@@ -10,7 +9,6 @@ from cython.cimports.xmlsift.store.kernels.bits import read_bits
 from cython.cimports.xmlsift.store.kernels.cursors import NO_MORE, UNBOUNDED, ZONES, Bounds, Occurrence, advance
 from cython.cimports.xmlsift.store.kernels.forward import Entry, look_up
 from cython.cimports.xmlsift.store.kernels.keys import find_key
-from cython.cimports.xmlsift.store.kernels.places import place_of
 from cython.cimports.xmlsift.store.kernels.reader import SegmentReader
 from cython.cimports.xmlsift.store.kernels.tables import Row, cell, find_row
 
@@ -49,7 +47,6 @@ def postings_of(collection: Collection, key: uint64_t, spelling: Spelling | None
     return postings
 
 
-@cy.cfunc
 def new_postings(collection: Collection, spelling: Spelling | None) -> TermPostings:
     postings: TermPostings = TermPostings.__new__(TermPostings)
     postings.collection = postings.owner = collection
@@ -379,34 +376,3 @@ def widen(bounds: cy.pointer[Bounds], skip: Skips, weights: cy.p_double) -> cy.v
         tf += weights[i] * MOST[skip.most[i]]
         density += weights[i] * DENSEST[skip.densest[i]]
     bounds.tf, bounds.density = max(bounds.tf, tf), max(bounds.density, density)
-
-
-def places_of_variants(collection: Collection, segment: cy.int, chosen: cy.const[int64_t][:, ::1]) -> np.ndarray:
-    """Where some words of one segment stand, in no order. `chosen` has sorted rows of a term's number and a variant."""
-    found: Buffer = Buffer()
-    scratch: Buffer = Buffer()
-    postings: TermPostings = new_postings(collection, None)
-    postings.traits = Buffer()
-    at: int64_t = 0
-    while at < chosen.shape[0]:
-        term: int64_t = chosen[at, 0]
-        postings.part_count = postings.part_rows.size = postings.traits.size = 0
-        postings.add_part(segment, term)
-        postings.parts.variants = 0
-        postings.traits.zeros(postings.parts.spellings)
-        while at < chosen.shape[0] and chosen[at, 0] == term:
-            postings.traits.data[chosen[at, 1]] = TYPED
-            at += 1
-        cursor: Cursor = new_cursor(postings)
-        doc: cy.int = advance(cursor, 0)
-        while doc != NO_MORE:
-            scratch.size = 0
-            count: int64_t = cursor.read(0, NO_MORE, scratch) if postings.ranks[doc] >= 0 else 0
-            occurrence: cy.pointer[Occurrence]
-            out = cy.cast(cy.pointer[int64_t], found.reserve(8 * count))
-            for occurrence in cy.cast(cy.pointer[Occurrence], scratch.data)[:count]:
-                out[0] = place_of(doc, occurrence.first)
-                out += occurrence.is_typed
-            found.size = cy.cast(cy.pointer[uint8_t], out) - found.data
-            doc = advance(cursor, doc + 1)
-    return np.frombuffer(found, np.int64)

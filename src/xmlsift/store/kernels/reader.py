@@ -2,8 +2,10 @@
 """The parts of one segment that kernels read."""
 
 import cython as cy
-from cython.cimports.constants import landmarks
+from cython.cimports.constants import landmarks, layout
 from cython.cimports.xmlsift.store.kernels.pages import checked
+
+from xmlsift.errors import DamagedIndexError
 
 
 @cy.final
@@ -20,6 +22,8 @@ class SegmentReader:
         self.word_starts, self.position_bits = file["word_starts"], file["position_bits"]
         self.count = self.position_bits.shape[0]
         self.unit_starts, self.units = file["unit_starts"], Table(region("units"))
+        if self.units.columns != layout.UNIT_COLUMNS:
+            raise DamagedIndexError("its table of units is not that of this format")
         self.forward, self.text_starts = Forward(file), Table(region("text_starts"))
         self.headings = Table(region("headings"))
         self.landmarks = [Table(region(f"landmarks.{kind}")) for kind in range(landmarks.KINDS)]

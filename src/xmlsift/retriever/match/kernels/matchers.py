@@ -44,6 +44,9 @@ class HasTerm(Matcher):
     cursor: Cursor
     found: Buffer  # the occurrences in one document
     found_doc: cy.int
+    gap_doc: cy.int  # the last stretch in which none was found to start
+    gap_first: cy.int
+    gap_stop: cy.int
     count: cy.int
 
     @cy.cfunc
@@ -56,7 +59,10 @@ class HasTerm(Matcher):
     @cy.nogil
     @cy.exceptval(-1, check=False)
     def holds(self, doc: cy.int, first: cy.int, stop: cy.int) -> cy.bint:
+        if doc == self.gap_doc and self.gap_first <= first and stop <= self.gap_stop:
+            return False
         if advance(self.cursor, doc) != doc:
+            self.gap_doc, self.gap_first, self.gap_stop = doc, 0, NO_MORE
             return False
         if not first and stop == NO_MORE:
             return True
@@ -70,6 +76,7 @@ class HasTerm(Matcher):
             half: cy.int = span >> 1
             at += half if found[at + half - 1].first < first else 0
             span -= half
+        self.gap_doc, self.gap_first, self.gap_stop = doc, first, found[at].first if at < self.count else NO_MORE
         while at < self.count and found[at].first < stop <= found[at].last:
             at += 1
         return at < self.count and found[at].last < stop
@@ -229,7 +236,7 @@ def matcher_of(condition: object, only_docs: cy.bint = False) -> Matcher:
         leaf: HasTerm = HasTerm.__new__(HasTerm)
         postings: Postings = condition
         leaf.cursor = postings.counting_cursor() if only_docs else postings.cursor()
-        leaf.found, leaf.found_doc = Buffer.__new__(Buffer), -1
+        leaf.found, leaf.found_doc, leaf.gap_doc = Buffer.__new__(Buffer), -1, -1
         return leaf
     if not isinstance(condition, tuple):
         return InRegion(condition)
@@ -248,11 +255,17 @@ def satisfied(condition: object, spans: cy.const[int64_t][:, :]) -> np.ndarray:
     result = np.empty(spans.shape[0], bool)
     meets: uint8_t[::1] = result.view(np.uint8)
     row: int64_t
+    hopeless: int64_t = -1  # a span within which none can
     with cy.nogil:
         for row in range(spans.shape[0]):
             first: int64_t = position_of(spans[row, 0])
             stop: int64_t = min(first + spans[row, 1] - spans[row, 0], NO_MORE)
-            meets[row] = matcher.holds(doc_of(spans[row, 0]), first, stop)
+            meets[row] = False
+            if hopeless < 0 or spans[row, 0] < spans[hopeless, 0] or spans[row, 1] > spans[hopeless, 1]:
+                meets[row] = matcher.holds(doc_of(spans[row, 0]), first, stop)
+                holds_next: cy.bint = row + 1 < spans.shape[0] and spans[row + 1, 0] < spans[row, 1]
+                if not meets[row] and holds_next and not matcher.may_hold_within(doc_of(spans[row, 0]), first, stop):
+                    hopeless = row
     return result
 
 

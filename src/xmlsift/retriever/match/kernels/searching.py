@@ -8,26 +8,32 @@ from cython.cimports.xmlsift.kernels.deadlines import keep_going
 from cython.cimports.xmlsift.store.kernels.places import doc_of
 
 
+@cy.cfunc
+@cy.inline
+@cy.exceptval(check=False)
+def first_from(places: cy.pointer[cy.const[int64_t]], size: int64_t, near: int64_t, limit: int64_t) -> int64_t:
+    """The first row that is not below a limit. It gallops there from a row that is near."""
+    low: int64_t = near
+    high: int64_t = near
+    step: int64_t = 1
+    while high < size and places[high] < limit:
+        low, high, step = high + 1, min(size, high + step), 2 * step
+    while low > 0 and places[low - 1] >= limit:
+        low, high, step = max(0, low - step), low - 1, 2 * step
+    while low < high:
+        middle: int64_t = (low + high) >> 1
+        low, high = (middle + 1, high) if places[middle] < limit else (low, middle)
+    return low
+
+
 def count_before(places: cy.const[int64_t][::1], limits: cy.const[int64_t][:]) -> np.ndarray:
     """As places.searchsorted(limits), but quick when each limit is near the one before."""
     result = np.empty(limits.shape[0], np.int64)
     counts: int64_t[::1] = result
-    size: int64_t = places.shape[0]
     at: int64_t = 0
     keep_going()
     for i in range(limits.shape[0]):
-        limit: int64_t = limits[i]
-        low: int64_t = at
-        high: int64_t = at
-        step: int64_t = 1
-        while high < size and places[high] < limit:
-            low, high, step = high + 1, min(size, high + step), 2 * step
-        while low > 0 and places[low - 1] >= limit:
-            low, high, step = max(0, low - step), low - 1, 2 * step
-        while low < high:
-            middle: int64_t = (low + high) >> 1
-            low, high = (middle + 1, high) if places[middle] < limit else (low, middle)
-        counts[i] = at = low
+        counts[i] = at = first_from(cy.address(places[0]), places.shape[0], at, limits[i])
     return result
 
 
@@ -70,3 +76,13 @@ def sparse_counts(places: cy.const[int64_t][::1], spans: cy.const[int64_t][:, :]
                 at += 1
     rows, counts = np.frombuffer(found, np.int64).reshape(-1, 2).T
     return rows, counts
+
+
+def count_holders(starts: cy.const[int64_t][::1], places: cy.const[int64_t][:]) -> int:
+    """Of the stretches from each start to the next, how many hold any of some sorted places."""
+    count: int64_t = 0
+    after: int64_t = 0  # the first start after the place
+    for i in range(places.shape[0]):
+        if not i or (after < starts.shape[0] and starts[after] <= places[i]):
+            after, count = first_from(cy.address(starts[0]), starts.shape[0], after, places[i] + 1), count + 1
+    return count

@@ -4,6 +4,7 @@ import cython as cy
 import numpy as np
 from cython.cimports.libc.stdint import int64_t, uint32_t, uint64_t
 from cython.cimports.xmlsift.kernels.buffers import Buffer
+from cython.cimports.xmlsift.kernels.processor import count_ones
 from cython.cimports.xmlsift.store.kernels.forward import Entry, Lexicon, look_up
 
 from xmlsift.text.kernels.forms import form_of
@@ -108,13 +109,19 @@ def within_edits(
     if not 0 < length <= LONGEST:
         return []
     # An edit adds at most one letter to a word's set, and takes at most one away.
-    own = letter_sets(codes, np.array([0, length + 1]))[0]
-    likely: int64_t[::1] = np.flatnonzero(np.bitwise_count(letters ^ own) <= 2 * most)
+    own: uint64_t = letter_sets(codes, np.array([0, length + 1]))[0]
+    sets: cy.const[uint64_t][::1] = letters
+    likely: int64_t[::1] = np.empty(sets.shape[0] + 1, np.int64)
+    count: int64_t = 0
+    row: int64_t
+    for row in range(sets.shape[0]):
+        likely[count] = row
+        count += (count_ones(sets[row] & ~own) <= most) & (count_ones(own & ~sets[row]) <= most)
     found = []
-    for i in range(likely.shape[0]):
-        row: int64_t = likely[i]
+    for i in range(count):
+        row = likely[i]
         size: int64_t = starts[row + 1] - starts[row] - 1
-        if abs(size - length) <= most:
+        if length - most <= size <= length + most:
             distance: cy.int = edit_distance(cy.address(wanted[0]), length, cy.address(text[starts[row]]), size, most)
             if distance <= most:
                 found.append((row, distance))

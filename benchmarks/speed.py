@@ -61,7 +61,7 @@ class Bench:
     def __init__(self, folder, topics, scratch, peer_names, rounds):
         self.folder, self.scratch, self.peer_names, self.rounds = folder, scratch, peer_names, rounds
         topics = topics or next(folder.parent.glob("topics.*"), None)
-        self.topics = read_topics(topics).topics[:QUERIES] if topics else []
+        self.topics = read_topics(topics).topics[-QUERIES:] if topics else []
 
     def build(self, name, *options, folder=None):
         target = self.scratch / name

@@ -1,6 +1,7 @@
 """All that a query matches, with no ranking. Totals, counts and concordances are made of this."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,8 @@ from xmlsift.retriever.options import SearchOptions
 from xmlsift.retriever.request import Request
 from xmlsift.store.segment import Ints
 
-_STYLE = TermStyle(is_for_counting=True)
+_STYLE, _ARTICLE = TermStyle(is_for_counting=True), Unit.ARTICLE
+_DOCUMENTS = attrgetter("count")
 
 
 class Occurrences(NamedTuple):
@@ -28,7 +30,7 @@ class Occurrences(NamedTuple):
 
 
 def matching_request(text: str, options: SearchOptions, searchable: Searchable) -> Request:
-    return Request(text, options, searchable, _STYLE, Unit.ARTICLE)
+    return Request(text, options, searchable, _STYLE, _ARTICLE)
 
 
 def are_terms_apart(request: Request) -> bool:
@@ -39,12 +41,15 @@ def are_terms_apart(request: Request) -> bool:
 
 def articles(request: Request) -> Articles:
     """The documents that match as a whole."""
-    candidates = request.candidates
-    needed: list[Condition] = [request.query.any_term()] if request.query.condition is None else []
-    needed += [*candidates.conditions, candidates.region] if candidates.region else candidates.conditions
-    return Articles(
-        request.searchable.snapshot.collection, Clause([], needed, []) if needed else request.query.condition
+    candidates, condition = request.candidates, request.query.condition
+    needed: list[Condition] = (
+        [*candidates.conditions, candidates.region] if candidates.region else candidates.conditions
     )
+    if condition is None:
+        # The commonest leave least for the others to mark.
+        condition = Clause(sorted(request.query.postings(), key=_DOCUMENTS, reverse=True), [], [])
+        needed = [condition, *needed] if needed else []
+    return Articles(request.searchable.snapshot.collection, Clause([], needed, []) if needed else condition)
 
 
 def hit_batches(request: Request) -> Iterator[Spans]:

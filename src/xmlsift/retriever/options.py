@@ -48,7 +48,9 @@ MATCHING_OPTIONS = {name: OPTIONS[name] for name in ("syntax", "unit", "tag", "f
 
 def matching_options(**given: Any) -> SearchOptions:
     """Checked options of a count or a concordance."""
-    for name in given.keys() & OPTIONS.keys() - MATCHING_OPTIONS.keys() if given else ():
+    if not given:
+        return _remembered()
+    for name in given.keys() & OPTIONS.keys() - MATCHING_OPTIONS.keys():
         raise UsageError(f"{name} is only for ranked hits. Counts and concordances take {', '.join(MATCHING_OPTIONS)}")
     return search_options(**given)
 

@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from xmlsift.errors import UsageError
@@ -40,8 +41,12 @@ def accepts(test: Filter | None, value: str) -> bool:
 
 
 def _line(words: list[Word], as_stems: bool) -> str:
-    forms = [word.form for word in words]
-    return f" {' '.join(analyzer(ENGLISH).stems(forms) if as_stems else forms)} "
+    return f" {' '.join([_stem(word.form) if as_stems else word.form for word in words])} "
+
+
+@lru_cache(4096)
+def _stem(form: str) -> str:
+    return analyzer(ENGLISH).stems([form])[0]
 
 
 def _holds(node: Node, value: str, words: list[Word]) -> bool:
@@ -69,6 +74,6 @@ def clues_of(test: Filter | None) -> list[str]:
         return sorted(test.value.split(), key=len)[-1:]
     if isinstance(test, About) and (words := all_words(test.terms)) and not accepts(test, ""):
         stems = analyzer(ENGLISH).stems([word.form for word in words])
-        # A stem's end may be spelt otherwise in its word, as in happi and happy. Short words can be irregular.
-        return [stem[:-2] if len(stem) > 4 else stem[0] for stem in stems]
+        # A stem's end may be spelt otherwise in its word, as in happi and happy. Or in die and dying.
+        return [stem[: max(len(stem) - 2, 1 if stem.endswith("ie") else 2)] for stem in stems]
     return []

@@ -30,6 +30,7 @@ cdef class Cursor:
     cdef int* docs
     cdef int* counts
     cdef int row
+    cdef bint skips_counts  # set by a reader that needs only `docs`
     cdef int load(self, int doc) except -1 nogil
     cdef int add_zones(self, int first, int stop, const double* extras, double* tfs) except -1 nogil
     cdef int find_typed(self, int first, int stop, uint8_t* out) except -1 nogil

@@ -224,6 +224,7 @@ class TermCursor(Cursor):
         for row in range(size):
             doc += 1 + read_bits(data, gap_bit + row * gap_width, gap_width)
             self.doc_memory[row] = doc
+        for row in range(0 if self.skips_counts else size):
             self.count_memory[row] = 1 + read_bits(data, count_bit + row * count_width, count_width)
         self.part, self.block, self.data, self.size, self.row = part, block, data, size, 0
         self.docs, self.counts = self.doc_memory, self.count_memory

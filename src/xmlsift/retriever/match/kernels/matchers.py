@@ -85,12 +85,26 @@ class HasTerm(Matcher):
     @cy.nogil
     @cy.exceptval(-1, check=False)
     def mark(self, bits: cy.pointer[uint64_t], count: cy.int) -> cy.int:
-        doc: cy.int = advance(self.cursor, 0)
-        while doc != NO_MORE:
+        """Blocks whose documents are all marked already are not read."""
+        doc: cy.int = first_unmarked(bits, 0, count)
+        while doc < count and advance(self.cursor, doc) != NO_MORE:
             for doc in self.cursor.docs[self.cursor.row : self.cursor.size]:
                 bits[doc >> 6] |= ONE << (doc & 63)
-            doc = advance(self.cursor, doc + 1)
+            doc = first_unmarked(bits, doc + 1, count)
         return 0
+
+
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(check=False)
+def first_unmarked(bits: cy.pointer[uint64_t], doc: cy.int, count: cy.int) -> cy.int:
+    while doc < count:
+        unmarked: uint64_t = ~bits[doc >> 6] >> (doc & 63)
+        if unmarked:
+            return doc + trailing_zeros(unmarked)
+        doc = (doc | 63) + 1
+    return count
 
 
 @cy.final
@@ -236,6 +250,7 @@ def matcher_of(condition: object, only_docs: cy.bint = False) -> Matcher:
         leaf: HasTerm = HasTerm.__new__(HasTerm)
         postings: Postings = condition
         leaf.cursor = postings.counting_cursor() if only_docs else postings.cursor()
+        leaf.cursor.skips_counts = only_docs
         leaf.found, leaf.found_doc, leaf.gap_doc = Buffer.__new__(Buffer), -1, -1
         return leaf
     if not isinstance(condition, tuple):

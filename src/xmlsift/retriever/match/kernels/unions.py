@@ -22,6 +22,7 @@ class Union(Postings):
         self.collection, self.ranks, self.count = largest.collection, largest.ranks, largest.count
         known: Cursor = largest.counting_cursor()
         others: Cursor = union_cursor([part for part in parts if part is not largest], True)
+        known.skips_counts = True
         doc: cy.int = advance(others, 0)
         while doc != NO_MORE:
             self.count += self.ranks[doc] >= 0 and advance(known, doc) != doc

@@ -123,6 +123,12 @@ def test_conditions_hold_in_the_unit_that_is_counted(index_of):
     assert (index.count().documents, index.count("", tag="p").hits, index.count("tea").per_million) == (2, 4, 4e6 / 6)
 
 
+def test_a_count_has_as_many_matches_as_the_concordance_has_lines(index_of):
+    index = index_of({"parts": "<p>fetchSignedInvoice</p>", "plain": "<p>An invoice, signed. Invoices</p>"})
+    for query, matches in (("signed invoice", 5), ("signed invoice invoi*", 5), ('invoice "invoices"', 3)):
+        assert index.count(query).matches == len(index.kwic(query)) == matches
+
+
 def test_nothing_is_counted_that_only_helps_to_rank(index_of):
     index = index_of({"doc": "<p>C# and C, 苹果 or 果, to be or not</p>"})
     assert [[line.match for line in index.kwic(query)] for query in ("C#", "苹果", "to be")] == [

@@ -9,7 +9,7 @@ import numpy as np
 from xmlsift.retriever.match.fields import Field
 from xmlsift.retriever.match.kernels.matchers import counts_in
 from xmlsift.retriever.match.spans import Spans, count_within, is_covered, ranges
-from xmlsift.retriever.matching import are_terms_apart, articles, hit_batches, occurrences_in
+from xmlsift.retriever.matching import articles, hit_batches, occurrences_in, overlapping_terms
 from xmlsift.retriever.request import Request
 from xmlsift.store.places import doc_of, place_of
 from xmlsift.store.segment import Ints
@@ -59,7 +59,8 @@ class Counts(list[Count]):
 
 def count(request: Request) -> Count:
     terms, candidates = request.query.terms, request.candidates
-    if request.query.condition or candidates.region or not (candidates.covers_text and _is_by_postings(request)):
+    is_plain = candidates.covers_text and candidates.are_articles and not (request.query.condition or candidates.region)
+    if not is_plain or overlapping_terms(request):
         return _total(request, _by_document(request))
     documents = terms[0].postings.count if len(terms) == 1 else articles(request).count
     matches = sum([term.postings.occurrences for term in terms])
@@ -87,11 +88,6 @@ def count_by(request: Request, name: str) -> Counts:
     return counts
 
 
-def _is_by_postings(request: Request) -> bool:
-    """Whether it takes no positions."""
-    return request.candidates.are_articles and are_terms_apart(request)
-
-
 def _total(request: Request, by_document: Ints) -> Count:
     snapshot, region = request.searchable.snapshot, request.candidates.region
     words = snapshot.catalog.words
@@ -105,16 +101,27 @@ def _total(request: Request, by_document: Ints) -> Count:
 def _by_document(request: Request) -> Ints:
     """Three rows, with a column for each document."""
     numbers = np.zeros((3, request.searchable.snapshot.collection.count), np.int64)
-    if _is_by_postings(request):
+    if request.candidates.are_articles:
         docs = articles(request).docs()
         numbers[_HITS, docs] = 1
-        numbers[_MATCHES, docs] = counts_in([term.postings for term in request.query.terms], docs)
+        numbers[_MATCHES, docs] = _matches_in(request, docs)
     else:
         for hits in hit_batches(request):
             np.add.at(numbers[_HITS], doc_of(hits[:, 0]), 1)
             np.add.at(numbers[_MATCHES], doc_of(occurrences_in(request, hits).firsts), 1)
     numbers[_DOCUMENTS] = numbers[_HITS] > 0
     return numbers
+
+
+def _matches_in(request: Request, docs: Ints) -> Ints:
+    """Positions are read only in documents where two terms may share an occurrence."""
+    counts: Ints = counts_in(request.query.postings(), docs)
+    rows = np.flatnonzero(counts_in(overlapping_terms(request), docs))
+    while len(rows):
+        batch = request.candidates.batch_of(docs[rows])
+        places = occurrences_in(request, roots := np.column_stack([place_of(batch), place_of(batch + 1)])).firsts
+        counts[rows[: len(batch)]], rows = count_within(np.ascontiguousarray(places), roots), rows[len(batch) :]
+    return counts
 
 
 def _by_value(by: Field, by_document: Ints) -> Ints:

@@ -15,6 +15,7 @@ from xmlsift.retriever.match.spans import Spans, docs_of, is_covered
 from xmlsift.retriever.match.terms import TermStyle
 from xmlsift.retriever.options import SearchOptions
 from xmlsift.retriever.request import Request
+from xmlsift.store.kernels.cursors import Postings
 from xmlsift.store.segment import Ints
 
 _STYLE, _ARTICLE = TermStyle(is_for_counting=True), Unit.ARTICLE
@@ -33,10 +34,13 @@ def matching_request(text: str, options: SearchOptions, searchable: Searchable) 
     return Request(text, options, searchable, _STYLE, _ARTICLE)
 
 
-def are_terms_apart(request: Request) -> bool:
-    """Whether no occurrence can be that of two of them, as with `love` and `lov*`."""
+def overlapping_terms(request: Request) -> list[Postings]:
+    """Those whose occurrences can be another's too, as with `lov*` beside `love`."""
     terms = request.query.terms
-    return len(terms) < 2 or len({term.key for term in terms if term.key}) == len(terms)
+    keys = [term.key for term in terms]
+    if len(keys) < 2 or (all(keys) and len(set(keys)) == len(keys)):
+        return []
+    return [term.postings for term in terms if not term.key or keys.count(term.key) > 1]
 
 
 def articles(request: Request) -> Articles:
@@ -69,9 +73,11 @@ def occurrences_in(request: Request, hits: Spans) -> Occurrences:
         parts.append(term.postings.runs(docs))
         parts[-1][2] = row
     found = np.concatenate(parts, axis=1)
-    found = found[:, np.lexsort((found[1], found[0]))] if len(parts) > 2 else found
-    if not are_terms_apart(request):
-        found = found[:, np.diff(found[:2], prepend=-1).any(axis=0)]
+    if len(parts) > 2:
+        overlapping = overlapping_terms(request)
+        may_repeat = np.array([postings in overlapping for postings in request.query.postings()])
+        found = found[:, np.lexsort((may_repeat[found[2]], found[1], found[0]))]
+        found = found[:, ~may_repeat[found[2]] | np.diff(found[:2], prepend=-1).any(axis=0)]
     return Occurrences(*found[:, is_covered(found[0], found[1], hits)])
 
 

@@ -4,6 +4,7 @@ import gc
 from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 
+import numpy as np
 import pytest
 import toy_collections as toy
 
@@ -147,3 +148,9 @@ def test_an_index_and_its_hits_are_freed_without_the_cycle_collector(sample_inde
         assert use()["doc"] == "olive-oil" and gc.collect() == 0
     finally:
         gc.enable()
+
+
+def test_a_query_may_be_one_of_numpys_strings(sample_index):
+    assert (
+        sample_index.search(np.str_("oil"), where=np.str_("olive")) == sample_index.search("oil", where="olive") != []
+    )

@@ -7,7 +7,7 @@ from xmlsift.retriever.query.words cimport Word
 from xmlsift.store.kernels.cursors cimport Postings
 
 
-cdef _require_short(text)
+cdef _checked(text)
 
 
 @cython.final

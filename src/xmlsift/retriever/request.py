@@ -30,16 +30,18 @@ MAX_QUERY_CHARS = 20_000
 _QUERY = Syntax.QUERY
 
 
-def _require_short(text: str) -> None:
+def _checked(text: str) -> str:
+    """Kernels take no subclass of str, such as numpy's."""
     if len(text) > MAX_QUERY_CHARS:
         raise UsageError(f"the query is longer than the limit of {MAX_QUERY_CHARS:,} characters")
+    return text if type(text) is str else "".join(text)
 
 
 class Request:
     def __init__(
         self, text: str, options: SearchOptions, searchable: Searchable, style: TermStyle, default_unit: Unit
     ) -> None:
-        _require_short(text)
+        text = _checked(text)
         self.text, self.options, self.searchable, self._style = text, options, searchable, style
         self._naming = Naming(searchable)
         self._resolvers: list[Resolver] = []
@@ -79,7 +81,7 @@ class Request:
 
     def _where(self, text: str) -> tuple[Condition | None, Region | None]:
         """What it asks of a hit's words, and where its fields allow hits to be."""
-        _require_short(text)
+        text = _checked(text)
         if (region := self.searchable.regions.get(text)) is not None:
             return None, region
         tree = parse_query(text, self._naming, is_condition=True)

@@ -72,6 +72,9 @@ class Hit:
     _excerpt: Excerpt | None
     _highlights: Highlights | None
 
+    def __init__(self) -> None:
+        raise TypeError("hits come from Index.search")
+
     def __repr__(self) -> str:
         return f"Hit(rank={self.rank}, score={self.score:.4f}, doc={self.doc!r}, path={self.path!r})"
 

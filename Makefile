@@ -58,7 +58,7 @@ $(BIN)/python:
 	$(PIP) --upgrade "pip>=25.1"
 
 $(VENV)/.installed: pyproject.toml setup.py $(KERNELS) $(DECLARED) $(DECLARED:.pxd=.py) | $(BIN)/python
-	@echo "Installing xmlsift into $(VENV) and compiling its kernels, which takes a minute or two"
+	@echo "Installing xmlsift into $(VENV) and compiling its kernels, which takes a few minutes"
 	$(PIP) --editable .
 	$(BIN)/python -m compileall -q src
 	touch $@

@@ -11,7 +11,8 @@ from xmlsift.languages import ENGLISH
 from xmlsift.retriever.query.nexi import About, Comparison, Exists, Filter, Junction, Not
 from xmlsift.retriever.query.reading import describe
 from xmlsift.retriever.query.tree import Boost, Group, Loose, Match, Node, Phrase, Symbols, all_words
-from xmlsift.retriever.query.words import Word, as_typed, typed_words, words_of
+from xmlsift.retriever.query.values import literal_of
+from xmlsift.retriever.query.words import Word, typed_words, words_of
 from xmlsift.text.terms import analyzer
 
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
@@ -53,8 +54,7 @@ def _holds(node: Node, value: str, words: list[Word]) -> bool:
     is_plain = isinstance(node, Loose | Phrase) and not any(word.column for word in node.words)
     if isinstance(node, Loose) and is_plain:
         return any(_line(pieces, True) in _line(words, True) for pieces in typed_words(node.words))
-    if isinstance(node, Phrase) and is_plain and node.match is Match.LITERAL:
-        literal = as_typed(node.words, node.words[0].before, node.words[-1].after)
+    if isinstance(node, Phrase) and is_plain and (literal := literal_of(node)) is not None:
         return _line(node.words, False) in _line(words, False) and literal in " ".join(value.split())
     if isinstance(node, Phrase) and is_plain and node.slop is None:
         return _line(node.words, node.match is not Match.WRITTEN) in _line(words, node.match is not Match.WRITTEN)

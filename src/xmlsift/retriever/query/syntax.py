@@ -204,7 +204,8 @@ class _Parser:
             _Clause(_UNSIGNED, Group(list(map(_alone, either)), [], [])) if either[1:] else either[0]
             for either in alternatives
         ]
-        for clause in clauses if len(clauses) == 1 else ():
+        if len(clauses) == 1:
+            clause = clauses[0]
             if clause.sign == _UNSIGNED and isinstance(clause.node, Filtered):
                 return clause.node
         return _group(clauses, needs_all=_NOT in [clause.sign for clause in clauses])

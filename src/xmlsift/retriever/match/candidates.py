@@ -40,13 +40,8 @@ class Candidates:
         paths: NexiPaths | None,
         where: Condition | None = None,
     ) -> None:
-        self._searchable, self._filters, self._paths, self._query, self._where = (
-            searchable,
-            filters,
-            paths,
-            query,
-            where,
-        )
+        self._searchable, self._filters = searchable, filters
+        self._query, self._paths, self._where = query, paths, where
         self._collection, self._max_chars = searchable.snapshot.collection, filters.max_chars or 0
         self.tags = self._checked_tags(filters.tag) if filters.tag else ()
         # Where the fields, files and documents that were named allow hits to be.
@@ -109,6 +104,16 @@ class Candidates:
         mask = possible_docs(Clause([], [*needed, self._query.condition or ANYTHING], []), self._collection.count)
         mask &= self._searchable.snapshot.catalog.ranks >= 0
         return np.flatnonzero(mask if (filtered := self.filtered_docs()) is None else mask & filtered)
+
+    def all_sorted(self) -> Spans:
+        """By start. Where most documents have a term, listing every fragment is quicker than leaving some out."""
+        docs = self.possible_docs()
+        is_unconfined = self.covers_text and self.region is None
+        if self.kind is Kind.FRAGMENT and is_unconfined and 2 * len(docs) > self._searchable.snapshot.documents:
+            return self._searchable.fragments.spans
+        spans = self.within(docs)
+        is_sorted = not (spans[1:, 0] < spans[:-1, 0]).any()
+        return spans if is_sorted else spans.take(spans[:, 0].argsort(kind="stable"), axis=0)
 
     def source(self) -> Source:
         """For kernels, which test units for the conditions only if they score well enough."""

@@ -1,5 +1,7 @@
 """The paper's model: score = (1 - w) x word RSV + w x phrase RSV, each divided by its maximum for the query."""
 
+import numpy as np
+
 from xmlsift.retriever.match.filters import Unit
 from xmlsift.retriever.match.terms import TermStyle
 from xmlsift.retriever.models.fragments import FragmentStatistics
@@ -30,16 +32,13 @@ class Cosine:
         self._scales = (0.0, 0.0)
 
     def collect(self, collector: Collector) -> None:
-        spans = self._request.candidates.within(self._request.candidates.possible_docs())
-        if (spans[1:, 0] < spans[:-1, 0]).any():
-            spans = spans.take(spans[:, 0].argsort(kind="stable"), axis=0)
-        (word_rsv, is_matched), phrase_rsv = self._words.cosines(spans), self._phrases.scores(spans)
-        if not self._request.candidates.unmatched_spans:
-            spans, word_rsv, phrase_rsv = (
-                spans.compress(is_matched, axis=0),
-                word_rsv[is_matched],
-                phrase_rsv[is_matched],
-            )
+        candidates = self._request.candidates
+        spans = candidates.all_sorted()
+        word_rsv, is_matched = self._words.cosines(spans)
+        phrase_rsv = self._phrases.scores(spans)
+        if not candidates.unmatched_spans:
+            rows = np.flatnonzero(is_matched)
+            spans, word_rsv, phrase_rsv = spans.take(rows, axis=0), word_rsv[rows], phrase_rsv[rows]
         assert self._weight is not None
         self._scales = (
             (1 - self._weight) / (word_rsv.max(initial=0) or 1),

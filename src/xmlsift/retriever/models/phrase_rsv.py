@@ -10,10 +10,10 @@ from itertools import combinations
 
 import numpy as np
 
-from xmlsift.retriever.match.kernels.searching import count_words, sparse_counts
+from xmlsift.retriever.match.kernels.searching import count_words
 from xmlsift.retriever.match.spans import Floats, Spans
 from xmlsift.retriever.match.terms import Term
-from xmlsift.retriever.models.fragments import FragmentStatistics
+from xmlsift.retriever.models.fragments import FragmentStatistics, Occurrences
 from xmlsift.retriever.models.parameters import PairParameters
 from xmlsift.store.derived import PhraseList
 from xmlsift.store.segment import Ints
@@ -43,7 +43,7 @@ class PhraseRsv:
         self, terms: list[Term], weights: Mapping[Pair, float], snapshot: Snapshot, statistics: FragmentStatistics
     ) -> None:
         self.pairs: list[Pair] = []
-        self._places: list[Ints] = []
+        self._found: list[Occurrences] = []
         self._weights: list[float] = []
         phrases = snapshot.phrases
         if phrases is None or not weights:
@@ -54,19 +54,19 @@ class PhraseRsv:
         for pair, own in zip(pairs, holders, strict=True):
             if len(own):
                 self.pairs.append(pair)
-                self._places.append(snapshot.sentences_with(own))
-                self._weights.append(weights[pair] * statistics.idf(self._places[-1]))
+                self._found.append(Occurrences(snapshot.sentences_with(own), statistics.fragments))
+                self._weights.append(weights[pair] * self._found[-1].idf)
 
     def scores(self, spans: Spans) -> Floats:
         """Of spans that are sorted by start. A phrase is where its sentence starts."""
         scores = np.zeros(len(spans))
-        for places, weight in zip(self._places, self._weights, strict=True):
-            scores[sparse_counts(places, spans)[0]] += weight
+        for found, weight in zip(self._found, self._weights, strict=True):
+            scores[found.counts_in(spans)[0]] += weight
         return scores
 
     def parts(self, span: Ints) -> list[float]:
         """What each of `pairs` adds to one span."""
-        held = (len(sparse_counts(places, span[None])[0]) for places in self._places)
+        held = (len(found.counts_in(span[None])[0]) for found in self._found)
         return [weight * is_held for weight, is_held in zip(self._weights, held, strict=True)]
 
 

@@ -6,31 +6,29 @@ from math import log, sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from xmlsift.retriever.match.kernels.searching import count_before, sparse_counts
+from xmlsift.retriever.match.kernels.searching import count_before
 from xmlsift.retriever.match.spans import Floats, Mask, Spans
 from xmlsift.retriever.match.terms import Term
-from xmlsift.retriever.models.fragments import FragmentStatistics
+from xmlsift.retriever.models.fragments import FragmentStatistics, Occurrences
 from xmlsift.store.segment import Ints
 
 
 class WordRsv:
     def __init__(self, terms: list[Term], statistics: FragmentStatistics, doubles_inline: bool) -> None:
         self._statistics = statistics
-        self._places, self._idfs, self._query = [], [], []
+        self._terms: list[tuple[Occurrences, float]] = []  # each with its weight in the query
         for term in terms:
             places = term.postings.places()
-            idf = statistics.idf(places)
             if doubles_inline:
                 places = np.repeat(places, 1 + statistics.is_inline(places))
-            self._places.append(places)
-            self._idfs.append(idf)
-            self._query.append((1 + log(term.count)) * idf * term.weight / term.count)
+            found = Occurrences(places, statistics.fragments)
+            self._terms.append((found, (1 + log(term.count)) * found.idf * term.weight / term.count))
 
     def _weights(self, spans: Spans) -> Iterator[tuple[float, Ints, Floats]]:
         """For each term: its weight in the query, the spans that have it, and its weight in those."""
-        for places, idf, query in zip(self._places, self._idfs, self._query, strict=True):
-            rows, counts = sparse_counts(places, spans)
-            yield query, rows, (np.log(counts) + 1) * idf
+        for found, query in self._terms:
+            rows, counts = found.counts_in(spans)
+            yield query, rows, (np.log(counts) + 1) * found.idf
 
     def cosines(self, spans: Spans) -> tuple[Floats, Mask]:
         """Of spans that are sorted by start; and which have any term."""
@@ -40,7 +38,8 @@ class WordRsv:
             squares[rows] += weights**2
             is_matched[rows] = True
         # The stored norms leave stop words out, and may predate an update.
-        norms = np.sqrt(np.maximum(self._squared_norms(spans), squares)) * sqrt(sum(each**2 for each in self._query))
+        norms = np.sqrt(np.maximum(self._squared_norms(spans), squares))
+        norms *= sqrt(sum(query**2 for _, query in self._terms))
         return products / np.where(norms, norms, 1), is_matched
 
     def parts(self, span: Ints) -> list[float]:
@@ -52,6 +51,8 @@ class WordRsv:
     def _squared_norms(self, spans: Spans) -> Floats:
         """Exact for a fragment. Any other span gets its share, by words, of the fragments that it overlaps."""
         fragments, norms = self._statistics.fragments, self._statistics.squared_norms
+        if spans is fragments.spans:
+            return norms
         first = count_before(fragments.starts, spans[:, 0] + 1) - 1
         last = count_before(fragments.starts, spans[:, 1]) - 1
 

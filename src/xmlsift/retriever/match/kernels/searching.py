@@ -78,11 +78,15 @@ def sparse_counts(places: cy.const[int64_t][::1], spans: cy.const[int64_t][:, :]
     return rows, counts
 
 
-def count_holders(starts: cy.const[int64_t][::1], places: cy.const[int64_t][:]) -> int:
-    """Of the stretches from each start to the next, how many hold any of some sorted places."""
+def holders(starts: cy.const[int64_t][::1], places: cy.const[int64_t][:]) -> tuple[np.ndarray, np.ndarray]:
+    """The same for the stretches from each start to the next, which is far quicker."""
+    result = np.zeros((2, places.shape[0]), np.int64)
+    out: int64_t[:, ::1] = result
     count: int64_t = 0
     after: int64_t = 0  # the first start after the place
     for i in range(places.shape[0]):
         if not i or (after < starts.shape[0] and starts[after] <= places[i]):
-            after, count = first_from(cy.address(starts[0]), starts.shape[0], after, places[i] + 1), count + 1
-    return count
+            after = first_from(cy.address(starts[0]), starts.shape[0], after, places[i] + 1)
+            out[0, count], count = after - 1, count + 1
+        out[1, count - 1] += 1
+    return result[0, :count].copy(), result[1, :count].copy()

@@ -18,6 +18,7 @@ cdef class Source:
     cdef int prepare(self, const int64_t* places, int stride, int count) except -1 nogil
     cdef int open(self, int number, int doc) except -1 nogil
     cdef int next(self, Unit* span, bint skips_within) except -1 nogil
+    cdef int pass_over(self, int first, int stop) except -1 nogil
     cdef int stop_of(self, Unit* span) noexcept nogil
     cdef bint has_hit(self, int number, int doc) except -1 nogil
 

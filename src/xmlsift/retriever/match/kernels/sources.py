@@ -33,6 +33,10 @@ class Source:
         """Replaces a span by the next, and returns whether there was one. It may pass over those within the last."""
         return False
 
+    def pass_over(self, first, stop):
+        """It may leave out the next spans, as long as they lie within these words."""
+        return 0
+
     def stop_of(self, span):
         """For a matcher, which needs no positions for a whole document."""
         return NO_MORE if not span.first and span.stop >= self.length else span.stop
@@ -74,6 +78,15 @@ class UnitSource(Source):
         )
         self.row += 1
         return True
+
+    def pass_over(self, first, stop):
+        unit = cy.declare(Unit)
+        while self.row < self.stop_row:
+            read_unit(cy.address(self.rows), self.row, cy.address(unit))
+            if unit.first < first or unit.stop > stop:
+                break
+            self.row += 1 + unit.rows_within
+        return 0
 
 
 @cy.cclass

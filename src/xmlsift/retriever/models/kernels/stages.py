@@ -122,6 +122,10 @@ class Stages:
             if skips_within:
                 continue
             score: cy.double = self.scorer.score(cy.address(span), cy.NULL)
+            if not (self.scorer.is_matched or takes_unmatched or self.scorer.headings.size):
+                self.source.pass_over(span.first, self.scorer.matches[self.scorer.first_match].position)
+                skips_within = False
+                continue
             skips_within = self.scorer.most_within < needed or not (self.scorer.may_match_within or takes_unmatched)
             is_wanted: cy.bint = span.is_fit and (self.scorer.is_matched or takes_unmatched) and score >= needed
             if is_wanted and (not has_condition or self.source.condition.holds(doc, span.first, stop)):

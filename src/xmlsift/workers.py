@@ -1,5 +1,6 @@
 """Where plain functions run: in this process, on every local core, or on a Dask cluster."""
 
+import gc
 import os
 import signal
 import sys
@@ -34,6 +35,7 @@ def _serve(parent: int, is_forked: bool) -> None:
     if is_forked:
         import ctypes
 
+        gc.freeze()  # or collecting would write to the parent's objects, and so copy them
         signal.signal(signal.SIGUSR1, signal.SIG_DFL)
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])
         # A forked worker holds its parent's lock, and the watcher below must wait while a kernel runs.

@@ -80,7 +80,7 @@ def phrase_postings(folder):
     return {
         tuple(spelling[int(snapshot.phrases.keys[word])] for word in row if word >= 0): sorted(
             (snapshot.doc_id(place >> 32), place & 0xFFFFFFFF)
-            for place in snapshot.sentences_with(np.array([number])).tolist()
+            for place in snapshot.sentences_with([np.array([number])])[0].tolist()
         )
         for number, row in enumerate(snapshot.phrases.sequences.rows)
     }

@@ -95,9 +95,11 @@ def test_score_is_half_word_rsv_and_half_phrase_rsv(index_of, seed):
 def test_worked_example_of_the_phrase_rsv():
     sequences = ["AB", "ACD", "AFB", "ABC", "ACB"]  # fragment i starts at place i and holds only the i-th
     rows = np.array([[ord(word) - 65 for word in sequence.ljust(3, "@")] for sequence in sequences], np.int32)
-    phrases = SimpleNamespace(keys=range(6), sequences=SimpleNamespace(rows=rows), pairs=SimpleNamespace(word=int))
+    phrases = SimpleNamespace(
+        keys=range(6), count=5, sequences=SimpleNamespace(rows=rows), pairs=SimpleNamespace(word=int)
+    )
     snapshot = SimpleNamespace(phrases=phrases, sentences_with=lambda numbers: numbers)
-    statistics = SimpleNamespace(idf=lambda places: log(5 / len(places)))
+    statistics = SimpleNamespace(fragments=SimpleNamespace(starts=np.arange(5), spans=None))
     terms = [SimpleNamespace(key=word) for word in range(4)]
     rsv = PhraseRsv(terms, query_pairs(((0, 1, 2, 3),), search_options().pairs), snapshot, statistics)
     scores = rsv.scores(np.array([[at, at + 1, 0] for at in range(5)]))

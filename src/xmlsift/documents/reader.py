@@ -61,7 +61,7 @@ class Reader:
             for found in self._documents(piece):
                 outcome.documents += 1
                 yield found
-        outcome.unknown_entities = sorted(self.parser.unknown_entities)
+        outcome.unknown_entities = tuple(sorted(self.parser.unknown_entities))
         self.report.unknown_entities |= self.parser.unknown_entities
         self.parser.unknown_entities.clear()
         if outcome.documents or outcome.failed:
@@ -81,7 +81,7 @@ class Reader:
                 self.log.outcome.original = original_of(document)
             yield Origin(fit_name(frame.stem), frame.member), document
         elif roles.DELETION in document.elements["kind"][:2].tolist():
-            self.log.outcome.deletes += map(fit_name, self._ids(document.profile).all_of(document))
+            self.log.outcome.withdraw(map(fit_name, self._ids(document.profile).all_of(document)))
         else:
             name = self._ids(document.profile).of(document) or f"{frame.stem}-{piece.number}"
             yield Origin(fit_name(name), frame.member, is_record=True), document
@@ -155,7 +155,8 @@ class Reader:
         finally:
             for path in entities.asked_for.keys() - outcome.needs.keys() - {frame.path}:
                 outcome.needs[path] = entities.asked_for[path]
-                outcome.includes += [path] if outcome.needs[path] and parse_name(path).kind is not Kind.OTHER else []
+                if outcome.needs[path] and parse_name(path).kind is not Kind.OTHER:
+                    outcome.includes += (path,)
         self._allowance = allowance - (len(expanded) - len(xml))
         return expanded
 

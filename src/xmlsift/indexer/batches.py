@@ -59,7 +59,9 @@ class BatchReader:
 
         groups = self._groups([file for file in waiting if file not in logs], workers.count)
         tasks: list[Task] = [(group, None, meter.counter()) for group in groups]
-        for _, batch in workers.as_finished(self._read, chain(tasks, sharing()) if logs else tasks, meter.poll):
+        for number, batch in workers.as_finished(self._read, chain(tasks, sharing()) if logs else tasks, meter.poll):
+            if number < len(groups):
+                batch.files = groups[number]  # and not the worker's copy of them
             journal.write(batch)
             (shares if batch.pieces else batches).append(batch)
         batches += [_joined(file, log, shares) for file, log in logs.items()]

@@ -24,7 +24,7 @@ def digest_of(file: SourceFile) -> int:
 def row_of(file: SourceFile, outcome: Outcome) -> FileRow:
     size = PARTIAL if "" in outcome.broken else STALE if outcome.failed else file.size
     needs = "\n".join(_relative(path, os.path.dirname(file.path)) for path in outcome.needs)
-    state, deletions = sum(outcome.needs.values()), " ".join(outcome.deletes)
+    state, deletions = sum(outcome.needs.values()), " ".join(outcome.deletes or ())
     return FileRow(
         file.path, file.relative, size, file.changed, outcome.digest, needs, state, outcome.original, deletions
     )

@@ -1,6 +1,6 @@
 """Finished batches of a build, kept on disk until its end, so that an interrupted one can resume."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, Self
 
@@ -28,14 +28,15 @@ class Batch:
     def to_json(self) -> dict[str, Any]:
         report = {name: sorted(value) if isinstance(value, set) else value for name, value in vars(self.report).items()}
         files = [file._replace(content=None) if file.content is not None else file for file in self.files]
-        outcomes = [{name: value for name, value in vars(outcome).items() if value} for outcome in self.outcomes]
+        names = [entry.name for entry in fields(Outcome)]
+        outcomes = [{name: value for name in names if (value := getattr(each, name))} for each in self.outcomes]
         return {"files": files, "outcomes": outcomes, "report": report, "pieces": self.pieces, **vars(self.written)}
 
     @classmethod
     def from_json(cls, entry: dict[str, Any]) -> Self:
         return cls(
             [SourceFile(*file) for file in entry["files"]],
-            [Outcome(**outcome) for outcome in entry["outcomes"]],
+            list(map(_outcome, entry["outcomes"])),
             Written([FileRef(*ref) for ref in entry["segments"]], entry["runs"]),
             ReadReport(**{name: type(kind)(entry["report"][name]) for name, kind in vars(ReadReport()).items()}),
             entry["pieces"] and tuple(entry["pieces"]),
@@ -75,6 +76,14 @@ class Journal:
         except (OSError, DamagedIndexError):
             return False
         return not changed_analyzers(segment.analyzers)
+
+
+def _outcome(entry: dict[str, Any]) -> Outcome:
+    """JSON has turned its tuples into lists."""
+    outcome = Outcome()
+    for name, value in entry.items():
+        setattr(outcome, name, tuple(value) if getattr(outcome, name) == () else value)
+    return outcome
 
 
 def _overlap(one: Batch, other: Batch) -> bool:

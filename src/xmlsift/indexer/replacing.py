@@ -27,7 +27,7 @@ def replace_files(inventory: Inventory, batch: Batch, may_vanish: bool) -> tuple
         broken = batch.outcomes[number].broken
         is_emptied = number not in has_documents and not (broken or may_vanish or file.original or file.deletions)
         if is_emptied and _count(_documents(inventory, old)):
-            broken = [""]
+            broken = ("",)
             if inventory.files.sizes[new] != STALE:
                 report.failures.append(f"{file.path}: it no longer holds a document")
         if "" in broken and _old_is_better(inventory, old, new, "", inventory.files.sizes[old] != PARTIAL):

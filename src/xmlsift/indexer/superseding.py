@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from itertools import compress, pairwise
+from itertools import chain, compress, pairwise
 
 import numpy as np
 
@@ -13,8 +13,8 @@ from xmlsift.documents.copies import possible_files, shared_text
 from xmlsift.documents.parser import Parser
 from xmlsift.documents.settings import ReadSettings
 from xmlsift.documents.sources.filenames import Kind, parse_name
-from xmlsift.documents.sources.listing import ReadReport
-from xmlsift.documents.sources.pieces import UNKNOWN_ORIGINAL
+from xmlsift.documents.sources.listing import ReadReport, SourceFile
+from xmlsift.documents.sources.pieces import UNKNOWN_ORIGINAL, Outcome
 from xmlsift.indexer.file_states import NeedStates
 from xmlsift.indexer.inventory import Inventory, Part
 from xmlsift.indexer.journal import Batch
@@ -56,18 +56,21 @@ class Superseder:
     def _drop_included(self, batches: list[Batch]) -> None:
         """A chapter is seldom sound without its book, so what was said of it is taken back."""
         rows, report = self._inventory.rows, self._report
-        read = {pair[0].path: pair for batch in batches for pair in zip(batch.files, batch.outcomes, strict=True)}
-        books = {path: outcome for path, (_, outcome) in read.items() if outcome.includes and not outcome.failed}
+
+        def read() -> Iterator[tuple[SourceFile, Outcome]]:
+            return chain.from_iterable(zip(batch.files, batch.outcomes, strict=True) for batch in batches)
+
+        books = {file.path: outcome for file, outcome in read() if outcome.includes and not outcome.failed}
         included = {os.path.realpath(part): path for path, outcome in books.items() for part in outcome.includes}
         chapters = {part: book for part, book in included.items() if part in rows and book not in included}
         if not chapters:
             return
         self._drop({rows[part]: rows[book] for part, book in chapters.items()})
-        for part in chapters.keys() & read.keys():
-            self._files.sizes[rows[part]] = read[part][0].size
+        for file in (file for file, _ in read() if file.path in chapters):
+            self._files.sizes[rows[file.path]] = file.size
         for messages in (report.failures, report.warnings):
             messages[:] = [message for message in messages if message.partition(": ")[0] not in chapters]
-        others = (outcome for path, (_, outcome) in read.items() if path not in chapters)
+        others = (outcome for file, outcome in read() if file.path not in chapters)
         report.unknown_entities = {name for outcome in others for name in outcome.unknown_entities}
 
     def _drop_copies(self, read: set[str]) -> None:

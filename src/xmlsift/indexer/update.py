@@ -131,7 +131,7 @@ class _Update:
     ) -> None:
         self.report = BuildReport()
         self._folder, self._workers, self._listener = folder, workers, listener
-        self._memory, self._budget = resources.total(workers), resources.segment_budget(workers)
+        self._resources = resources
         self._before, self._inventory = before, Inventory(folder, before)
         self.manifest = before.manifest if before else None
         self._roots = dict(self.manifest.roots) if self.manifest else {}
@@ -169,7 +169,8 @@ class _Update:
             self.report.warnings.append(
                 f"{waiting:,} files outside these paths get the new settings when they are next indexed"
             )
-        reader = BatchReader(self._folder, self._settings, folders, self._budget)
+        self._resources = self._resources.beside(len(lacking) + len(inventory.rows))
+        reader = BatchReader(self._folder, self._settings, folders, self._resources.segment_budget(self._workers))
         batches = reader.read(lacking, self._workers, self._listener)
         for batch in batches:
             added, dropped = replace_files(inventory, batch, may_vanish=self._rereads)
@@ -233,13 +234,14 @@ class _Update:
         remine = remine or before is None or changed_words >= _REMINE_SHARE * before.mined_words
         self._listener(Progress("merging"))
         outdated = [part for part in inventory.parts if part in self._outdated or (remine and part.has_deletions)]
-        Merger(self._folder, self._settings, self._budget).merge(inventory, outdated, self._workers)
+        budget = self._resources.segment_budget(self._workers)
+        Merger(self._folder, self._settings, budget).merge(inventory, outdated, self._workers)
 
         self._listener(Progress("mining"))
         segments = [part.segment.file.ref for part in inventory.parts]
-        deriver = Deriver(self._folder, segments, self._settings.mining, self._budget)
+        deriver = Deriver(self._folder, segments, self._settings.mining, budget)
         if before is None or remine:
-            phrases, derived = deriver.afresh(self._workers, self._memory)
+            phrases, derived = deriver.afresh(self._workers, self._resources.total(self._workers))
             mined_words, changed_words = inventory.words, 0
         else:
             phrases, mined_words = before.phrases, before.mined_words

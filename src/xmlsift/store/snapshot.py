@@ -14,6 +14,7 @@ from xmlsift.documents.roles import MINOR_ZONE
 from xmlsift.errors import DamagedIndexError, XmlsiftError
 from xmlsift.settings import IndexSettings
 from xmlsift.store.catalog import Catalog
+from xmlsift.store.columns import offsets_of
 from xmlsift.store.derived import Derived, PhraseList
 from xmlsift.store.files import ArrayFile
 from xmlsift.store.format_1 import OldFile
@@ -181,13 +182,23 @@ class Snapshot:
         spans[:, :2] += place_of(self.bases[segment])
         return spans if self.documents == self.collection.count else spans[self.catalog.ranks[doc_of(spans[:, 0])] >= 0]
 
-    def sentences_with(self, phrases: Ints) -> Ints:
-        """The places, sorted, at which the sentences that hold any of these phrases start."""
-        parts = [
-            self.renumbered(segment.sentence_places(np.sort(derived.sentences(phrases)[0]))[:, None], number)[:, 0]
-            for number, (segment, derived) in enumerate(zip(self.segments, self.derived, strict=True))
-        ]
-        return np.concatenate([np.empty(0, np.int64), *parts])
+    def sentences_with(self, groups: list[Ints]) -> list[Ints]:
+        """For each group of phrases: the places, sorted, at which the sentences that hold any of them start."""
+        phrases = np.concatenate([np.empty(0, np.int64), *groups])
+        ends = offsets_of([len(group) for group in groups])
+        parts: list[list[Ints]] = [[np.empty(0, np.int64)] for _ in groups]
+        for segment, derived, base in zip(self.segments, self.derived, self.bases, strict=True):
+            sentences, counts = derived.sentences(phrases)
+            stretches = list(pairwise(offsets_of(counts)[ends].tolist()))
+            for start, stop in stretches:
+                sentences[start:stop].sort()
+            places = segment.sentence_places(sentences) + place_of(base)
+            for own, (start, stop) in zip(parts, stretches, strict=True):
+                own.append(places[start:stop])
+        found = map(np.concatenate, parts)
+        if self.documents == self.collection.count:
+            return list(found)
+        return [places[self.catalog.ranks[doc_of(places)] >= 0] for places in found]
 
     def first_sentences(self, phrases: Ints) -> Ints:
         """For each phrase, the place of its first sentence in the order of document ids, or else -1."""

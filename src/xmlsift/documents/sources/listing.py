@@ -88,6 +88,7 @@ class Listing:
         while self._links:
             self._follow(*self._links.pop(0))
         self.files = sorted(self._found.values())
+        self._found.clear()
         # Where DTDs and entities may be read from.
         self.folders = [root if root.is_dir() else root.parent for root in self.roots]
 

@@ -1,5 +1,6 @@
 """A file is first cut into pieces, one a document, which is quick. Any process can then read each of them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, NamedTuple, Self
@@ -47,26 +48,30 @@ class Piece(NamedTuple):
     number: int = 0  # of a record, from 1
 
 
-@dataclass
+@dataclass(slots=True)
 class Outcome:
-    """What the reading of one file met, besides documents."""
+    """What the reading of one file met, besides documents. Most meet nothing, and then it takes little memory."""
 
     failed: bool = False
-    broken: list[str] = field(default_factory=list)  # members that could not be read to their end; "" is the file
+    broken: tuple[str, ...] = ()  # members that could not be read to their end; "" is the file
     needs: dict[str, int] = field(default_factory=dict)  # the files that its reading depended on, and their states
-    includes: list[str] = field(default_factory=list)  # documents that it pulls in as entities
-    deletes: list[str] = field(default_factory=list)  # the ids of the records that it withdraws
+    includes: tuple[str, ...] = ()  # documents that it pulls in as entities
+    deletes: list[str] | None = None  # the ids of the records that it withdraws
     original: str = ""  # the page that it says it is a copy of, or UNKNOWN_ORIGINAL
-    unknown_entities: list[str] = field(default_factory=list)
+    unknown_entities: tuple[str, ...] = ()
     documents: int = 0
     digest: int = 0  # of its first bytes
+
+    def withdraw(self, ids: Iterable[str]) -> None:
+        self.deletes = self.deletes or []
+        self.deletes += ids
 
     def __iadd__(self, other: "Outcome") -> Self:
         self.failed |= other.failed
         self.broken += other.broken
         self.needs |= other.needs
         self.includes += other.includes
-        self.deletes += other.deletes
+        self.withdraw(other.deletes or ())
         self.original = self.original or other.original
         self.unknown_entities += other.unknown_entities
         self.documents += other.documents
@@ -92,6 +97,6 @@ class Log:
 
     def give_up(self, frame: Frame, error: Exception) -> None:
         """The rest of a file or member is left out."""
-        self.outcome.broken.append(frame.member)
+        self.outcome.broken += (frame.member,)
         cause = limits.OUT_OF_MEMORY if isinstance(error, MemoryError) else getattr(error, "strerror", None)
         self.fail(frame, cause or str(error))

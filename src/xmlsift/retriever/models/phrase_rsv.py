@@ -51,11 +51,10 @@ class PhraseRsv:
         words = [phrases.pairs.word(term.key) for term in terms]
         pairs = [pair for pair in weights if min(words[pair[0]], words[pair[1]]) >= 0]
         holders = _holders(phrases, [(words[first], words[second]) for first, second in pairs])
-        for pair, own in zip(pairs, holders, strict=True):
-            if len(own):
-                self.pairs.append(pair)
-                self._found.append(Occurrences(snapshot.sentences_with(own), statistics.fragments))
-                self._weights.append(weights[pair] * self._found[-1].idf)
+        held = {pair: own for pair, own in zip(pairs, holders, strict=True) if len(own)}
+        self.pairs = list(held)
+        self._found = [Occurrences(own, statistics.fragments) for own in snapshot.sentences_with(list(held.values()))]
+        self._weights = [weights[pair] * found.idf for pair, found in zip(held, self._found, strict=True)]
 
     def scores(self, spans: Spans) -> Floats:
         """Of spans that are sorted by start. A phrase is where its sentence starts."""
@@ -75,15 +74,12 @@ def _holders(phrases: PhraseList, pairs: list[Pair]) -> list[Ints]:
     words, size = np.array(pairs, np.int64).reshape(-1, 2), len(phrases.keys) + 1
     numbers = np.flatnonzero(count_words(phrases.sequences.rows, words.ravel(), len(phrases.keys)) >= 2)
     columns, wanted = phrases.sequences.rows[numbers].T.astype(np.int64) + 1, (words[:, 0] + 1) * size + words[:, 1] + 1
-    codes, owners = [wanted[:0]], [numbers[:0]]
+    # Each phrase is listed under every pair of its words, by the pair's number and then its own.
+    ascending, listed = np.sort(wanted), [numbers[:0]]
     for earlier, later in combinations(columns, 2):
-        rows = np.flatnonzero(np.isin(own := earlier * size + later, wanted))
-        codes.append(own[rows])
-        owners.append(numbers[rows])
-    found, holders = np.concatenate(codes), np.concatenate(owners)
-    order = found.argsort()
-    bounds = (found[order].searchsorted(wanted, side).tolist() for side in ("left", "right"))
-    return [
-        np.unique(holders[order[start:stop]]) if start < stop else order[:0]
-        for start, stop in zip(*bounds, strict=True)
-    ]
+        rows = np.flatnonzero(np.isin(codes := earlier * size + later, wanted))
+        listed.append(ascending.searchsorted(codes[rows]) * phrases.count + numbers[rows])
+    entries = np.sort(np.concatenate(listed))
+    entries = entries[np.diff(entries, prepend=-1) > 0]
+    lists = np.split(entries % max(phrases.count, 1), entries.searchsorted(np.arange(1, len(wanted)) * phrases.count))
+    return [lists[row] for row in ascending.searchsorted(wanted).tolist()]

@@ -74,6 +74,9 @@ class Postings:
 
     def runs(self, docs: cy.const[int64_t][:] = None) -> np.ndarray:
         """Three rows, for the occurrences in these documents or in all: first and last places, and whether typed."""
+        return self._first_rows(3, docs)
+
+    def _first_rows(self, columns: cy.int, docs: cy.const[int64_t][:] = None) -> np.ndarray:
         if docs is None:
             docs = self.docs()
         found: Buffer = Buffer.__new__(Buffer)
@@ -83,18 +86,17 @@ class Postings:
             if advance(cursor, docs[i]) == docs[i] and self.ranks[docs[i]] >= 0:
                 scratch.size = 0
                 count: int64_t = cursor.read(0, NO_MORE, scratch)
-                own, out = (
-                    cy.cast(cy.pointer[Occurrence], scratch.data),
-                    cy.cast(cy.pointer[int64_t], found.extend(24 * count)),
-                )
+                own = cy.cast(cy.pointer[Occurrence], scratch.data)
+                out = cy.cast(cy.pointer[int64_t], found.extend(8 * columns * count))
                 for j in range(count):
-                    out[3 * j], out[3 * j + 1] = place_of(docs[i], own[j].first), place_of(docs[i], own[j].last)
-                    out[3 * j + 2] = own[j].is_typed
-        return np.frombuffer(found, np.int64).reshape(-1, 3).T
+                    out[columns * j] = place_of(docs[i], own[j].first)
+                for j in range(count if columns > 1 else 0):
+                    out[columns * j + 1], out[columns * j + 2] = place_of(docs[i], own[j].last), own[j].is_typed
+        return np.frombuffer(found, np.int64).reshape(-1, columns).T
 
     def places(self, docs: np.ndarray | None = None) -> np.ndarray:
         """Where each occurrence starts."""
-        return np.ascontiguousarray(self.runs(docs)[0])
+        return self._first_rows(1, docs)[0]
 
 
 NOWHERE = Postings()

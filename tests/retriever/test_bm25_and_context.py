@@ -79,7 +79,7 @@ class SlowContext:
         self.article_weights, self.hit_weights, stretches = {}, {}, self.total / self.hit_words
         for word in query:
             tfs = [tf for each in articles.values() if (tf := each.words.count(word))]
-            burst = ((sum(tfs) + 2) / (len(tfs) + 2)) ** o.burstiness
+            burst = 1 + o.burstiness * max(0, log(count * (1 - exp(-sum(tfs) / count)) / len(tfs)))
             self.article_weights[word] = (1 - o.phrase_weight) * idf(len(tfs), count) * burst
             self.hit_weights[word] = (1 - o.phrase_weight) * idf(
                 stretches * (1 - exp(-sum(tfs) / stretches)), stretches
@@ -90,7 +90,8 @@ class SlowContext:
         for (i, first), (j, second) in combinations(enumerate(query), 2):
             for pair, share in (((first, second), 1), ((second, first), o.inversion)):
                 if supports[pair] >= support:
-                    pairs[pair,] = share * o.pair_decay ** (j - i - 1) * log(1 + count / supports[pair])
+                    rarer = min(sum(each.words.count(word) for each in articles.values()) for word in pair)
+                    pairs[pair,] = share * o.pair_decay ** (j - i - 1) * log(1 + rarer / supports[pair])
         for weights in (self.article_weights, self.hit_weights):
             weights.update({orders: o.phrase_weight * weight for orders, weight in pairs.items()})
 
@@ -100,15 +101,18 @@ class SlowContext:
         ends = ((s[max(0, at - self.o.window) : at], word) for s in block.sentences for at, word in enumerate(s))
         return sum(any((earlier, word) in feature for earlier in before) for before, word in ends)
 
-    def rsv(self, weights, blocks, title, k1, b, normal):
+    def rsv(self, weights, blocks, title, k1, b, normal, above=()):
         length = sum(len(block.words) for block in blocks) / normal
         tfs = {f: sum(self.tf(f, block) * (title if block.tag == "title" else 1) for block in blocks) for f in weights}
+        for word in above if any(tfs.values()) else ():
+            tfs[word] = tfs.get(word, 0) + self.o.headings_above
         return sum(weight * saturation(tfs[f], k1, b, length) for f, weight in weights.items())
 
     def score(self, article, blocks):
         o, mean = self.o, self.total / len(self.articles)
         whole = self.rsv(self.article_weights, article.blocks, o.title_weight, o.k1, o.b, mean)
-        own = self.rsv(self.hit_weights, blocks, o.hit_headings, o.hit_k1, o.hit_b, self.hit_words)
+        above = [] if article.blocks[0] in blocks else article.blocks[0].words
+        own = self.rsv(self.hit_weights, blocks, o.hit_headings, o.hit_k1, o.hit_b, self.hit_words, above)
         size = min(1, sum(len(block.words) for block in blocks) / min(o.min_words, self.hit_words))
         return o.context_weight * whole + (1 - o.context_weight) * size * own if own else 0
 

@@ -101,7 +101,7 @@ def test_worked_example_of_the_phrase_rsv():
     snapshot = SimpleNamespace(phrases=phrases, sentences_with=lambda numbers: numbers)
     statistics = SimpleNamespace(fragments=SimpleNamespace(starts=np.arange(5), spans=None))
     terms = [SimpleNamespace(key=word) for word in range(4)]
-    rsv = PhraseRsv(terms, query_pairs(((0, 1, 2, 3),), search_options().pairs), snapshot, statistics)
+    rsv = PhraseRsv(terms, query_pairs(((0, 1, 2, 3),), search_options(model="cosine").pairs), snapshot, statistics)
     scores = rsv.scores(np.array([[at, at + 1, 0] for at in range(5)]))
     assert scores == pytest.approx([0.223144, 3.048139, 0.223144, 2.241242, 1.436523], abs=1e-6)
 

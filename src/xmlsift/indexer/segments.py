@@ -15,6 +15,7 @@ from xmlsift.store.segment_writer import SegmentWriter
 from xmlsift.text.analysis import InlineRule, Vocabulary
 from xmlsift.text.fields import FieldReader
 from xmlsift.text.kernels.headings import HeadingWords
+from xmlsift.text.kernels.identifiers import Identifiers
 from xmlsift.text.outline import heading_rows
 
 # Peak bytes of memory for each of these, through inversion and the matching of phrases.
@@ -54,7 +55,7 @@ class _Builder:
     def __init__(self, layout: Layout, fields: FieldReader) -> None:
         self.count, self._fields = 0, fields
         self._vocabulary = Vocabulary(InlineRule(layout.min_inline, layout.min_sibling))
-        self._writer, self._headings = SegmentWriter(), HeadingWords()
+        self._writer, self._headings, self._ids = SegmentWriter(), HeadingWords(), Identifiers()
         self._chooser = UnitChooser(
             layout.min_fragment, layout.max_fragment, self._writer.units, self._writer.fragments
         )
@@ -63,7 +64,9 @@ class _Builder:
         text = self._vocabulary.analyze(document)
         headings = heading_rows(text)
         self._chooser.add(document.characters, document.element_rows, text.token_rows)
-        self._headings.add(document.element_rows, headings, document.title, self._writer.forward.marks.size)
+        position = self._writer.forward.marks.size
+        self._headings.add(document.element_rows, headings, document.title, position)
+        self._ids.add(document.xml, document.element_rows, text.characters, text.token_rows, position)
         self._writer.add(origin, text, headings, self._fields.read(text))
         self.count += 1
 
@@ -75,5 +78,5 @@ class _Builder:
         return int(WORD_COST * forward.marks.size + strings + tables)
 
     def write(self, folder: Path) -> FileRef:
-        terms = terms_of(self._vocabulary, self._writer.forward, self._headings)
+        terms = terms_of(self._vocabulary, self._writer.forward, self._headings, self._ids)
         return self._writer.write(folder, terms, self.memory())

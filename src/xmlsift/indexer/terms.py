@@ -1,4 +1,4 @@
-"""What a segment's words are searched by: their own terms, and those of compounds, of parts and of whole headings."""
+"""What a segment's words are searched by: their own terms, and those of compounds, of parts, of headings and of ids."""
 
 from typing import Any
 
@@ -21,12 +21,13 @@ _JOINERS = {b".": DOT} | {hyphen.encode(): HYPHEN for hyphen in HYPHENS}
 _SHAPES = 8
 
 
-def terms_of(vocabulary: Vocabulary, forward: ForwardWriter, headings: Any) -> Terms:
+def terms_of(vocabulary: Vocabulary, forward: ForwardWriter, headings: Any, ids: Any) -> Terms:
     words, sequence = vocabulary.words(), np.frombuffer(forward.words, np.uint32)
     written = WrittenWords(vocabulary.written, sequence)
-    positions, keys = headings.keys(sequence, np.frombuffer(forward.marks, np.uint8), words.forms).T
-    whole_headings = Extras(keys, np.full(len(keys), NO_SHAPE), positions.astype(np.int64), np.arange(len(keys)))
-    extras = [_closed_up(written, forward), _parts(written, words, sequence), whole_headings]
+    heading_keys = headings.keys(sequence, np.frombuffer(forward.marks, np.uint8), words.forms)
+    positions, keys = np.concatenate([heading_keys, ids.keys()]).T
+    names = Extras(keys, np.full(len(keys), NO_SHAPE), positions.astype(np.int64), np.arange(len(keys)))
+    extras = [_closed_up(written, forward), _parts(written, words, sequence), names]
     languages = np.flatnonzero(np.bincount(words.languages)).tolist()
     analyzers = {LANGUAGES[language]: analyzer(language).fingerprint() for language in languages}
     return Terms(vocabulary.written, words, extras, _aliases(words, languages), analyzers)

@@ -44,6 +44,10 @@ class Engine:
     def search(self, text: str, k: int, options: SearchOptions, rescorers: Sequence[Rescorer] = ()) -> Hits:
         model_type = _MODELS[options.model]
         request = Request(text, options, self._searchable, model_type.term_style, model_type.default_unit)
+        if options.context.link_weight:
+            from xmlsift.retriever.models.link_text import link_terms
+
+            request.query.terms += link_terms(request)
         if options.expand:
             from xmlsift.retriever.models.expansion import expansion_terms
 

@@ -81,12 +81,13 @@ def _checked(**given: Any) -> SearchOptions:
     if name := next((name for name in ignored if given.get(name) is not None), None):
         cause = "without --expand" if hasattr(FeedbackParameters, name) else f"under --model {options.model}"
         raise UsageError(f"{name} has no effect {cause}")
+    is_context = options.model is ModelName.CONTEXT
     return replace(
         options,
         filters=filters,
-        bm25=over(parameters.CONTEXT_BM25 if options.model is ModelName.CONTEXT else Bm25Parameters()),
+        bm25=over(parameters.CONTEXT_BM25 if is_context else Bm25Parameters()),
         context=over(_context_defaults(filters)),
-        pairs=over(PairParameters()),
+        pairs=over(parameters.CONTEXT_PAIRS if is_context else PairParameters()),
         feedback=over(FeedbackParameters()),
     )
 

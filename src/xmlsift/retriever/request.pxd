@@ -12,10 +12,13 @@ cdef _checked(text)
 
 @cython.final
 cdef class Request:
-    cdef readonly object text, options, searchable
+    cdef readonly object text, options, searchable, named_id
     cdef readonly Resolved query
     cdef readonly Candidates candidates
+    cdef readonly Postings ids
     cdef object _naming, _style, _tree
     cdef list _resolvers
+    @cython.locals(found=Postings)
+    cdef Postings _add_ids(self)
     @cython.locals(word=Word, term=Term, found=Postings)
     cpdef tuple heading(self)

@@ -6,7 +6,7 @@ import numpy as np
 
 from xmlsift.errors import UsageError
 from xmlsift.retriever.match.candidates import Candidates
-from xmlsift.retriever.match.conditions import ANYTHING, Condition
+from xmlsift.retriever.match.conditions import ANYTHING, Condition, is_any_term
 from xmlsift.retriever.match.filters import Unit
 from xmlsift.retriever.match.kernels.matchers import satisfied
 from xmlsift.retriever.match.kernels.matches import matches_at
@@ -15,16 +15,17 @@ from xmlsift.retriever.match.nexi_paths import NexiPaths
 from xmlsift.retriever.match.regions import Region
 from xmlsift.retriever.match.resolving import Resolver
 from xmlsift.retriever.match.searchable import Searchable
-from xmlsift.retriever.match.terms import TermStyle
+from xmlsift.retriever.match.terms import TermStyle, unwritten_term
 from xmlsift.retriever.options import SearchOptions
 from xmlsift.retriever.query.nexi import About, Step, is_nexi_path, parse_nexi, walk
 from xmlsift.retriever.query.reading import describe, has_operator
 from xmlsift.retriever.query.suggestions import suggestion
 from xmlsift.retriever.query.syntax import Syntax, parse, parse_hints, parse_query
 from xmlsift.retriever.query.tree import Filtered, Group, Loose, Node, Phrase, is_about_fields
-from xmlsift.store.kernels.cursors import Postings
+from xmlsift.store.kernels.cursors import NOWHERE, Postings
 from xmlsift.store.kernels.postings import postings_of
 from xmlsift.text.kernels.headings import heading_key
+from xmlsift.text.kernels.identifiers import keys_to_try
 
 MAX_QUERY_CHARS = 20_000
 _QUERY = Syntax.QUERY
@@ -55,6 +56,8 @@ class Request:
             resolver, paths = Resolver(self._tree, searchable, self._naming, style, region), None
         self.query = resolver.result
         self._resolvers.insert(0, resolver)
+        self.named_id: str | None = None  # that the query is, letter for letter
+        self.ids = self._add_ids() if style.takes_ids and self._tree is not None else NOWHERE
         if not text.strip() and (options.filters.where or style.is_for_counting):
             self.query.condition = ANYTHING
         self.candidates = Candidates(searchable, options.filters, default_unit, self.query, paths, where)
@@ -79,6 +82,19 @@ class Request:
         conditions = {id(about): resolver.condition(about.terms) for about, _ in abouts}
         return resolver, NexiPaths(steps, conditions, self.searchable)
 
+    def _add_ids(self) -> Postings:
+        """The elements whose id is the query match it, whatever words they have."""
+        name, condition = self.text.strip(), self.query.condition
+        if " " in name or not name.isprintable() or not self.query.terms or not is_any_term(condition or NOWHERE):
+            return NOWHERE
+        for key, written in keys_to_try(name):
+            found: Postings = postings_of(self.searchable.snapshot.collection, key)
+            if found.count:
+                self.query.terms.append(unwritten_term("id", name, found))
+                self.query.condition, self.named_id = None, written
+                return found
+        return NOWHERE
+
     def _where(self, text: str) -> tuple[Condition | None, Region | None]:
         """What it asks of a hit's words, and where its fields allow hits to be."""
         text = _checked(text)
@@ -95,13 +111,13 @@ class Request:
             return None
         return describe(self._tree) if has_operator(self._tree) or " OR " in self.text else None
 
-    def heading(self) -> tuple[Postings, int] | None:
+    def heading(self) -> tuple[Postings, int]:
         """The titles and headings that are the query, word for word, and the number of those words."""
         tree = self._tree.node if isinstance(self._tree, Filtered) else self._tree
         parts = tree.should if isinstance(tree, Group) and not any(tree[1:]) else [tree]
         for part in parts:
             if not isinstance(part, (Loose, Phrase)):
-                return None
+                return NOWHERE, 0
         forms = [word.form for word in self._resolvers[0].words]
         found = postings_of(self.searchable.snapshot.collection, heading_key(forms))
         for term in self.query.terms if found.count else ():
@@ -109,9 +125,17 @@ class Request:
                 places = found.places()
                 places = places[satisfied(term.postings, np.column_stack([places, places + len(forms)]))]
                 found = matches_at(self.searchable.snapshot.collection, places, places)
-        return (found, len(forms)) if found.count else None
+        return found, len(forms)
+
+    def as_phrase(self) -> Postings:
+        """Where any forms of its words stand in a row, if it asks for no more than any of them."""
+        resolver = self._resolvers[0]
+        is_plain = self._tree is not None and resolver.words and self.query.condition is None
+        return resolver.in_a_row() if is_plain else NOWHERE
 
     def notes(self) -> list[str]:
+        if self.ids.count:
+            return []
         in_text = {name for resolver in self._resolvers for name in resolver.names_in_text}
         return [*self._naming.notes(in_text), *(note for each in self._resolvers for note in each.notes())]
 

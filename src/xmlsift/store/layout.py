@@ -7,6 +7,7 @@ PAGE_BITS = 12  # a file has a checksum for each page of 4 KB
 TABLE_BLOCK_BITS = 6  # a table's columns have their own widths in each block of 64 rows
 POSTINGS_BLOCK = 64  # documents
 CHECKPOINT_BITS = 5  # the forward stream can be entered at every 32nd word
+SHORT_WORDS = 500  # a segment whose documents average no more has each word's term, for comparing them quickly
 
 # A unit is an element that can be a hit, or an ancestor of one. Its numbers count from its document's start.
 UNIT_FIRST = 0

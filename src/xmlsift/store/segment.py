@@ -60,10 +60,10 @@ class Segment:
         by_word[1, words] = table.column(layout.SPELLING_VARIANT, rows)
         return by_word
 
-    @property
+    @cached_property
     def word_terms(self) -> NDArray[np.uint32]:
         """For each word as written, by its number in the forward stream."""
-        return self._spellings[0]  # type: ignore[no-any-return]
+        return self.file["word_terms"] if "word_terms" in self.file else self._spellings[0]
 
     @property
     def word_variants(self) -> NDArray[np.uint32]:

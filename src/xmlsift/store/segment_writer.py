@@ -144,7 +144,9 @@ def _postings(
     )
     table[:, layout.TERM_FIRST_SPELLING] = offsets_of(np.bincount(term_of[spelt], minlength=len(keys)))
     alias_keys, alias_terms = np.unique(terms.aliases, axis=0).T
+    is_short = len(words) <= layout.SHORT_WORDS * len(position_bits)
     return {
+        **({"word_terms": term_of[order[: len(numbers)]].astype(np.uint32)} if is_short else {}),
         "keys": keys,
         "terms": pack_table(table),
         "spellings": pack_table(spellings),

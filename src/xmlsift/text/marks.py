@@ -7,3 +7,5 @@ INLINE = 16  # in an inline phrase that qualifies for duplication
 INLINE_START = 32  # first word of such a phrase
 LINK = 64  # in a link
 CLAUSE = 128  # punctuation other than a hyphen or an apostrophe stands before it
+
+LABEL_WORDS = 3  # that may stand before a heading, as in "Chapter 2" or "4.1.3"

@@ -69,8 +69,10 @@ def settle_openers(characters: Buffer, table: Buffer) -> None:
             is_last: cy.bint = following == stop and not elements[element.parent].own_text
             if is_last or not has_text(element) or not is_number(text, element):
                 element.kind = roles.PLAIN
-        elif following == stop or element.flow != roles.BLOCK or element.traits & roles.IN_ROW:
+        elif element.flow != roles.BLOCK or element.traits & roles.IN_ROW:
             element.kind = roles.PLAIN
+        elif following == stop:  # with an id, it is a signature that needs no more said
+            element.kind = roles.TERM if has_text(element) and element.traits & roles.IDENTIFIED else roles.PLAIN
         elif elements[following].name == element.name and elements[following].kind != roles.TERM:
             element.kind = roles.PLAIN  # one of a list of terms that nothing defines
         else:

@@ -129,7 +129,12 @@ class UnitChooser:
         parent: Elements = root + root[term].parent
         following: cy.int = next_with_text(root, root[term].after, parent.after)
         lead: cy.int = self.leads[term] + root[term].stop - root[term].first
-        if following == parent.after or root[following].first != root[term].stop:
+        if following == parent.after:  # a signature may be all that there is to say
+            self.flags[root[term].parent if root[term].stop - lead == parent.first else term] |= (
+                KEPT | SCORABLE | COMPLETE
+            )
+            return 0
+        if root[following].first != root[term].stop:
             return 0
         if root[following].first - lead == parent.first and root[following].stop == parent.stop:
             self.flags[root[term].parent] |= KEPT | SCORABLE | COMPLETE

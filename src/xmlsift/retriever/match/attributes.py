@@ -25,6 +25,12 @@ def _read(snapshot: Snapshot, finder: Bearers, docs: Mask | None) -> tuple[Spans
     return spans, rows[:, 4], [unescape(value) if "&" in value else value for value in finder.values()]
 
 
+def attribute_values(snapshot: Snapshot, name: str, docs: Mask) -> tuple[Spans, list[str]]:
+    """The elements with words that bear it in these documents, and each one's value."""
+    spans, numbers, values = _read(snapshot, Bearers(name.encode(), [], False), docs)
+    return spans, [values[number] for number in numbers.tolist()]
+
+
 def attribute_field(snapshot: Snapshot, name: str) -> Field:
     """`@name` as a field of the parts that bear it."""
     spans, numbers, values = _read(snapshot, Bearers(name[1:].lower().encode(), [], False), None)

@@ -134,6 +134,9 @@ class Resolver:
         )
         return list(dict.fromkeys([*self._notes, *hints]))
 
+    def in_a_row(self) -> Postings:
+        return self._finder.stems(self.words)
+
     def condition(self, part: Node) -> Condition:
         """What a span needs to be about a part of the query: one of its words."""
         self._keeps_stops = all(self._finder.is_stop(word) for word in all_words(part))

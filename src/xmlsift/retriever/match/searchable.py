@@ -8,10 +8,12 @@ from xmlsift.documents.sources.filenames import matches
 from xmlsift.retriever.match.elements import TagIndex
 from xmlsift.retriever.match.fields import Fields
 from xmlsift.retriever.match.fragments import Fragments
+from xmlsift.retriever.match.links import Links
 from xmlsift.retriever.match.regions import Region
 from xmlsift.retriever.match.spans import Mask
 from xmlsift.retriever.query.dictionary import Dictionary
 from xmlsift.store.catalog import Catalog
+from xmlsift.store.kernels.word_weights import WordWeights
 from xmlsift.store.snapshot import Snapshot
 from xmlsift.store.texts import StoredTexts
 
@@ -22,9 +24,14 @@ class Searchable:
         self.dictionary = Dictionary(snapshot)
         self.tags = TagIndex(snapshot)
         self.fields = Fields(snapshot)
+        self.links = Links(snapshot)
         self.regions: dict[str, Region] = {}  # of the latest conditions on fields
         self.texts = StoredTexts(snapshot)
         self.docs_in_files = lru_cache(1)(partial(_docs_in_files, snapshot.catalog))
+
+    @cached_property
+    def word_weights(self) -> WordWeights:
+        return WordWeights(self.snapshot.collection, self.snapshot.segments, self.snapshot.documents)
 
     @cached_property
     def fragments(self) -> Fragments:

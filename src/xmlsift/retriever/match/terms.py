@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from xmlsift.retriever.match.conditions import Clause, Condition
 from xmlsift.retriever.match.regions import Region
-from xmlsift.store.kernels.cursors import Postings
+from xmlsift.store.kernels.cursors import NOWHERE, Postings
 
 
 class TermSymbols(NamedTuple):
@@ -23,7 +23,13 @@ class Term:
         self.weight = 0.0  # the sum of its boosts
         self.count = 0  # how often the query has it
         self.parts: tuple[Postings, ...] = ()  # the words of a quoted phrase, whose idfs add up to its own
-        self.kind = "word"  # or expansion
+        self.kind = "word"  # or expansion; or id or link, which stand for no words of the text
+
+
+def unwritten_term(kind: str, text: str, postings: Postings, weight: float = 0.0) -> Term:
+    term = Term(text, postings)
+    term.kind, term.weight = kind, weight
+    return term
 
 
 class Resolved:
@@ -37,6 +43,10 @@ class Resolved:
     def postings(self) -> list[Postings]:
         return [term.postings for term in self.terms]
 
+    def written_postings(self) -> list[Postings]:
+        """Those that are highlighted. The others are NOWHERE."""
+        return [NOWHERE if term.kind in ("id", "link") else term.postings for term in self.terms]
+
     def any_term(self) -> Clause:
         return Clause([*self.postings()], [], [])
 
@@ -47,6 +57,7 @@ class TermStyle(NamedTuple):
     quotes_filter: bool = True  # or else quotes without a sign only say that their words belong together
     keeps_meant_stop_words: bool = True
     pairs_characters: bool = True  # of scripts without spaces
+    takes_ids: bool = False  # an element matches a query that is its id
     compounds_in_prose: float = 0.0  # their weight, beside their pieces
     # Then nothing is added that only helps to rank: C# is not C, and a run of Chinese is not its characters.
     is_for_counting: bool = False

@@ -13,7 +13,7 @@ from xmlsift.store.segment import Ints
 class Contribution(NamedTuple):
     """One line of the explanation of a score. The lines add up to it."""
 
-    kind: str  # word, phrase (a pair from the phrase index), near (a pair found by position), heading or expansion
+    kind: str  # such as word, phrase (a pair from the phrase index) or near. docs/ranking.md lists them
     text: str
     score: float
     scope: str = "hit"  # or article

@@ -8,6 +8,7 @@ import numpy as np
 
 from xmlsift.documents.source import original_xml
 from xmlsift.options import require_kind, require_range
+from xmlsift.retriever.match.kernels.matchers import satisfied
 from xmlsift.retriever.match.spans import Floats, Spans
 from xmlsift.retriever.models.scoring import Contribution
 from xmlsift.retriever.results.locating import Extent, Highlights, Locator
@@ -161,7 +162,10 @@ class Hit:
 
     @property
     def anchor(self) -> str | None:
-        """The nearest id at or before it: `file#anchor` opens an HTML page there."""
+        """The nearest id at or before it, or one in it that the query names. `file#anchor` opens an HTML page there."""
+        request = self._hits.request
+        if request.named_id and satisfied(request.ids, np.array([[self._start, self._end]]))[0]:
+            return request.named_id
         return self.snapshot.anchor(self._number, self.words.start)
 
     @property

@@ -77,9 +77,10 @@ class Locator:
 
     def _highlighter(self, doc: int, excerpt: Excerpt) -> Highlighter:
         """Give it back to `_idle`."""
-        highlighter = (
-            self._idle.pop() if self._idle else Highlighter(self.snapshot.collection, self.request.query.postings())
-        )
+        if self._idle:
+            highlighter = self._idle.pop()
+        else:
+            highlighter = Highlighter(self.snapshot.collection, self.request.query.written_postings())
         highlighter.open(doc, excerpt.text)
         return highlighter
 

@@ -20,5 +20,6 @@ cdef class Collection:
     cdef float* lengths(self) except NULL
     cdef int length_of(self, int64_t doc) except -1 nogil
     cdef int marks_of(self, int64_t doc, Marks* out) except -1 nogil
+    cdef int headed_stop(self, int64_t doc, int position) except -1 nogil
     cdef void expect_keys(self, const uint64_t* keys, int count) noexcept nogil
     cpdef list aliases(self, uint64_t spelling)

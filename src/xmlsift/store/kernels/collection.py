@@ -61,6 +61,10 @@ class Collection:
         segment: cy.int = self.segment_of(doc)
         return cy.cast(SegmentReader, self.borrowed[segment]).marks_of(doc - self.bases[segment], out)
 
+    def headed_stop(self, doc, position):
+        segment: cy.int = self.segment_of(doc)
+        return cy.cast(SegmentReader, self.borrowed[segment]).headed_stop(doc - self.bases[segment], position)
+
     def locate(self, doc: int64_t) -> tuple[int, int]:
         """The document's segment, and its number there."""
         segment: cy.int = self.segment_of(doc)

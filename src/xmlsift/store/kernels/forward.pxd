@@ -85,5 +85,6 @@ cdef class Forward:
     cdef int go_to(self, int64_t position, Walk* walk) except -1 nogil
     cdef int64_t checkpoint_before(self, int64_t place, int64_t low, int64_t high) except -1 nogil
     cdef int64_t position_at(self, int64_t place, int64_t low, int64_t high) except -1 nogil
+    cdef int read_words(self, int64_t first, int64_t stop, uint32_t* out) except -1 nogil
     cdef int append_strides(self, int64_t first, int64_t stop, Buffer text) except -1 nogil
     cdef str between(self, int64_t start, int64_t end, int64_t low, int64_t high)

@@ -208,6 +208,17 @@ class Forward:
             out[3, i], out[4, i] = walk.gap, self.gap_marks[walk.gap]
         return result
 
+    def read_words(self, first, stop, out):
+        """The numbers of the words at these positions."""
+        walk = cy.declare(Walk)
+        if not 0 <= first <= stop <= self.count:
+            raise IndexError("a position lies outside its segment")
+        self.enter(first // STRIDE, cy.address(walk))
+        while walk.position < stop:
+            take_numbers(self, cy.address(walk))
+            out[max(walk.position - 1 - first, 0)] = walk.word
+        return 0
+
     def translated(self, numbers: cy.const[uint32_t][::1]) -> tuple[np.ndarray, np.ndarray]:
         """For every position, the number that `numbers` has for its word, and its marks."""
         results = np.empty(self.count, np.uint32), np.empty(self.count, np.uint8)

@@ -39,4 +39,5 @@ cdef class SegmentReader:
     cdef readonly Table text_starts
     cdef Table headings
     cdef list landmarks
+    cdef int headed_stop(self, int doc, int position) except -1 nogil
     cdef int marks_of(self, int doc, Marks* out) except -1 nogil

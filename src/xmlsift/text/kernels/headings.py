@@ -11,7 +11,6 @@ from cython.cimports.xmlsift.text.kernels.keys import term_key
 from xmlsift.text.terms import fold
 
 MOST_WORDS = cy.declare(cy.int, 40)
-LABEL_WORDS = cy.declare(cy.int, 3)  # as in "Chapter 2" or "4.1.3"
 
 
 def heading_key(forms: list) -> int:
@@ -60,7 +59,7 @@ class HeadingWords:
         for heading in cy.cast(cy.pointer[Heading], headings.data)[: headings.size // cy.sizeof(Heading)]:
             own: cy.pointer[Element] = elements + heading.element
             self.add_range(position + own.first, position + own.stop)
-            if heading.start < own.shown_start and heading.first < own.first <= heading.first + LABEL_WORDS:
+            if heading.start < own.shown_start and heading.first < own.first <= heading.first + word_marks.LABEL_WORDS:
                 self.add_range(position + heading.first, position + own.stop)
 
     @cy.cfunc
@@ -82,7 +81,8 @@ class HeadingWords:
             for i in range(count):
                 word: uint32_t = words[first + i]
                 codes[i] = known[word] = known[word] or code_of(forms[word])
-                if i < min(count - 1, LABEL_WORDS) and is_label(forms[word], marks[first + i + 1] & word_marks.CLAUSE):
+                is_early: cy.bint = i + 1 < count and i < word_marks.LABEL_WORDS
+                if is_early and is_label(forms[word], marks[first + i + 1] & word_marks.CLAUSE):
                     label = i + 1
             for skipped in range(0, label + 1, max(label, 1)):
                 out = cy.cast(cy.pointer[uint64_t], found.extend(16))

@@ -1,7 +1,7 @@
 cimport cython
 
 from xmlsift.retriever.models.kernels.bm25 cimport Weights
-from xmlsift.store.kernels.cursors cimport Postings
+from xmlsift.retriever.models.kernels.openers cimport Openers
 
 
 @cython.final
@@ -11,10 +11,7 @@ cdef class Features:
     cdef list span_weights
     cdef list pairs
     cdef int window
-    cdef Postings heading
-    cdef double article_bonus
-    cdef double span_bonus
-    cdef int heading_words
+    cdef Openers openers  # or None
 
 
 @cython.final
@@ -27,3 +24,4 @@ cdef class ScoreFormula:
     cdef double local_idf
     cdef double min_words
     cdef double minor
+    cdef double above

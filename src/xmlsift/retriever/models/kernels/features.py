@@ -10,15 +10,17 @@ class Features:
     """A pair is its two terms, its weight, and whether it may occur in either order."""
 
     def __init__(
-        self, terms: list, article_weights: list, span_weights: list, pairs: list | None = None, window: cy.int = 0
+        self,
+        terms: list,
+        article_weights: list,
+        span_weights: list,
+        pairs: list | None = None,
+        window: cy.int = 0,
+        openers: Openers | None = None,
     ) -> None:
         self.terms, self.article_weights, self.span_weights = terms, article_weights, span_weights
         self.pairs, self.window = pairs or [], window if pairs else -1
-
-    def add_heading(self, postings: Postings, article_bonus: float, span_bonus: float, words: int) -> None:
-        """For a heading that is the query. Unless `words`, its length, is 0, the span after it is a match too."""
-        self.heading, self.heading_words = postings, words
-        self.article_bonus, self.span_bonus = article_bonus, span_bonus
+        self.openers = openers
 
 
 @cy.final
@@ -37,6 +39,10 @@ class ScoreFormula:
         local_idf: float = 0,
         min_words: float = 1,
         minor: float = 1,
+        above: float = 0,
     ) -> None:
         self.article, self.article_length, self.span, self.span_length = article, article_length, span, span_length
         self.context, self.local_idf, self.min_words, self.minor = context, local_idf, min_words, minor
+        self.above = above
+        # A bound counts a word of a heading for the most that it can be worth to any span.
+        span.extras[0], span.extras[1] = max(span.extras[0], above - 1), max(span.extras[1], above - 1)

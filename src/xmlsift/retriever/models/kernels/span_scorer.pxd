@@ -3,6 +3,7 @@ from libc.stdint cimport int64_t, uint64_t
 
 from xmlsift.kernels.buffers cimport Buffer
 from xmlsift.retriever.models.kernels.features cimport Features, ScoreFormula
+from xmlsift.retriever.models.kernels.openers cimport Openers
 from xmlsift.store.kernels.collection cimport Collection
 from xmlsift.store.kernels.cursors cimport Cursor
 from xmlsift.store.kernels.reader cimport Marks
@@ -33,6 +34,13 @@ cdef struct Match:
     bint is_typed
 
 
+# A match in a heading, which counts for the words up to `stop` too.
+cdef struct Heading:
+    Match match
+    int stop
+    int outer  # the last one before it that reaches it, or -1
+
+
 # A pair occurs where its second term follows its first by at most `window` positions, in one sentence.
 cdef struct Link:
     int feature
@@ -45,7 +53,7 @@ cdef class SpanScorer:
     cdef Features query
     cdef ScoreFormula formula
     cdef list cursors
-    cdef Cursor heading_cursor
+    cdef Openers openers  # or None
     cdef int term_count
     cdef int feature_count
     cdef Buffer memory
@@ -61,7 +69,10 @@ cdef class SpanScorer:
     cdef Marks marks
     cdef Buffer scratch
     cdef Buffer found
-    cdef Buffer headings
+    cdef int opener_count
+    cdef Buffer heading_rows
+    cdef Heading* headings
+    cdef int heading_count
     cdef Match* matches
     cdef int match_count
     cdef bint matches_in_body
@@ -81,8 +92,9 @@ cdef class SpanScorer:
     cdef double glance(self, int doc) except -1 nogil
     cdef double read(self) except -1 nogil
     cdef int find_pairs(self, uint64_t* entries, int64_t count) except -1 nogil
+    cdef int find_headings(self) except -1 nogil
     cdef double score(self, Unit* span, double* parts) noexcept nogil
     cdef double share_of_article(self) noexcept nogil
-    cdef double heading_bonus(self, int start, int end) noexcept nogil
     cdef bint has_match(self, int start, int end) noexcept nogil
     cdef int count_features(self, int end) noexcept nogil
+    cdef int count_headings(self, int start, int end, int touched) noexcept nogil

@@ -11,9 +11,6 @@ from cython.cimports.xmlsift.store.kernels.cursors import NO_MORE, Occurrence, P
 from cython.cimports.xmlsift.store.kernels.places import COMPLETE, doc_of, place_of, position_of
 from cython.cimports.xmlsift.store.kernels.reader import marks_at, zone_at
 
-LABEL_WORDS = cy.declare(cy.int, 3)  # that may stand before the heading that opens a span
-AFTER_HEADING = cy.declare(cy.double, 0.5)  # the share of the bonus for the span that follows it
-
 
 @cy.final
 @cy.cclass
@@ -26,9 +23,10 @@ class SpanScorer:
     def __init__(self, collection: Collection, query: Features, formula: ScoreFormula) -> None:
         self.collection, self.query, self.formula = collection, query, formula
         self.cursors = [cy.cast(Postings, postings).cursor() for postings in query.terms]
-        self.heading_cursor = None if query.heading is None else query.heading.cursor()
+        self.openers = query.openers
         self.term_count, self.feature_count = len(query.terms), len(query.terms) + len(query.pairs)
-        self.memory, self.links, self.headings = Buffer.__new__(Buffer), Buffer.__new__(Buffer), Buffer.__new__(Buffer)
+        self.memory, self.links = Buffer.__new__(Buffer), Buffer.__new__(Buffer)
+        self.heading_rows = Buffer.__new__(Buffer)
         self.scratch, self.found = Buffer.__new__(Buffer), Buffer.__new__(Buffer)
         size: int64_t = self.feature_count * (cy.sizeof(Feature) + 8) + 4 * self.term_count * self.term_count + 4
         self.features = cy.cast(cy.pointer[Feature], self.memory.zeros(size))
@@ -68,16 +66,11 @@ class SpanScorer:
     def glance(self, doc):
         """From its counts alone."""
         self.doc, self.length = doc, self.collection.length_of(doc)
-        k1, b, span_k1, span_b = (
-            self.formula.article.k1,
-            self.formula.article.b,
-            self.formula.span.k1,
-            self.formula.span.b,
-        )
+        k1, b = self.formula.article.k1, self.formula.article.b
+        span_k1, span_b = self.formula.span.k1, self.formula.span.b
         relative_length: cy.double = self.length / self.formula.article_length
-        has_heading: cy.bint = self.heading_cursor is not None and advance(self.heading_cursor, doc) == doc
-        self.word_score = self.heading_score = self.query.article_bonus if has_heading else 0
-        spans: cy.double = self.query.span_bonus if has_heading else 0
+        self.word_score = self.heading_score = 0 if self.openers is None else self.openers.glance(doc)
+        spans: cy.double = self.openers.most() if self.heading_score else 0
         present: cy.int = 0
         number: cy.int
         feature: cy.pointer[Feature]
@@ -104,7 +97,7 @@ class SpanScorer:
     def read(self):
         """From its positions."""
         self.collection.marks_of(self.doc, cy.address(self.marks))
-        self.scratch.size = self.headings.size = self.start = self.first_match = 0
+        self.scratch.size = self.heading_count = self.start = self.first_match = 0
         number: cy.int
         feature: cy.pointer[Feature]
         for number in range(self.term_count):
@@ -113,13 +106,14 @@ class SpanScorer:
         for number in range(self.term_count, self.feature_count):
             feature = self.features + number
             self.counts[number] = feature.article = feature.article_tf = feature.span_tf = feature.seen = 0
-        if self.heading_cursor is not None and advance(self.heading_cursor, self.doc) == self.doc:
-            self.heading_cursor.read(0, NO_MORE, self.headings)
+        self.opener_count = self.openers.read(self.marks) if self.heading_score else 0
         count: int64_t = self.scratch.size // cy.sizeof(Occurrence)
         self.find_pairs(merged(self.scratch, self.counts, self.term_count, self.length), count)
+        if self.formula.above:
+            self.find_headings()
 
         articles: cy.double = self.word_score
-        spans: cy.double = self.query.span_bonus if self.headings.size else 0
+        spans: cy.double = self.openers.most() if self.opener_count else 0
         relative_length: cy.double = self.length / self.formula.article_length
         for number in range(self.feature_count):
             if not self.counts[number]:
@@ -182,13 +176,33 @@ class SpanScorer:
         self.matches, self.match_count, self.matches_in_body = matches, size, in_body
         return 0
 
+    def find_headings(self):
+        self.heading_rows.size = 0
+        match: cy.pointer[Match]
+        for match in self.matches[: self.match_count]:
+            if match.zone not in (roles.HEADING_ZONE, roles.TITLE_ZONE) or match.feature >= self.term_count:
+                continue
+            is_title: cy.bint = match.zone == roles.TITLE_ZONE
+            stop: cy.int = self.length if is_title else self.collection.headed_stop(self.doc, match.position)
+            row = cy.cast(cy.pointer[Heading], self.heading_rows.extend(cy.sizeof(Heading)))
+            self.headings = row - self.heading_count
+            outer: cy.int = self.heading_count - 1
+            while outer >= 0 and self.headings[outer].stop <= match.position:
+                outer = self.headings[outer].outer
+            row[0] = Heading(match[0], stop, outer)
+            self.heading_count += 1
+        return 0
+
     def score(self, span, parts):
         """Unless they are NULL, `parts` get what each feature, and then the heading, adds through the span itself."""
         start, end = span.first, min(span.stop, self.length)
         own_share: cy.double = 1 - self.formula.context
         self.may_match_within = self.is_matched = self.has_match(start, end)
         self.is_minor, self.most_within = False, self.base
-        bonus: cy.double = own_share * self.heading_bonus(start, end) if self.headings.size else 0
+        bonus: cy.double = own_share * self.openers.bonus(start, end, self.is_matched) if self.opener_count else 0
+        if self.opener_count and self.openers.is_within:
+            self.may_match_within = True
+            self.most_within += own_share * self.openers.most()
         if parts != cy.NULL:
             parts[self.feature_count] = bonus
         if not (self.is_matched and span.is_fit):
@@ -196,6 +210,8 @@ class SpanScorer:
             self.is_matched |= bonus > 0
             return self.base + bonus
         touched: cy.int = self.count_features(end)
+        if self.heading_count:
+            touched = self.count_headings(start, end, touched)
         factor: cy.double = own_share * (self.formula.minor if self.is_minor else 1)
         factor *= 1 if span.reference & COMPLETE else min(1.0, (end - start) / self.formula.min_words)
         k1, b, relative_length = self.formula.span.k1, self.formula.span.b, (end - start) / self.formula.span_length
@@ -219,32 +235,6 @@ class SpanScorer:
         """A span that matches only in minor parts must not ride on what the body has earned the article."""
         return self.formula.minor if self.is_matched and self.is_minor and self.matches_in_body else 1
 
-    def heading_bonus(self, start, end):
-        """For the span that the query's heading opens, or the whole article if it is the title."""
-        headings = cy.cast(cy.pointer[Occurrence], self.headings.data)
-        count: cy.int = self.headings.size // cy.sizeof(Occurrence)
-        words: cy.int = self.query.heading_words
-        at: cy.int = 0
-        span: cy.int = count + 1
-        while span > 1:
-            half: cy.int = span >> 1
-            at += half if headings[at + half - 1].first < start - words else 0
-            span -= half
-        if at < count and headings[at].first < end:
-            self.may_match_within = True
-            self.most_within += (1 - self.formula.context) * self.query.span_bonus
-        bonus: cy.double = 0
-        while at < count and headings[at].first < end:
-            first: cy.int = headings[at].first
-            if zone_at(self.marks, first) == roles.TITLE_ZONE:
-                bonus = 1 if end - start == self.length else bonus
-            elif first > start + LABEL_WORDS:
-                break
-            elif first >= start or first + words == start:
-                bonus = max(bonus, 1 if first >= start else AFTER_HEADING)
-            at += 1
-        return bonus * self.query.span_bonus
-
     def has_match(self, start, end):
         """Finds the first from `start` on. Mostly that is the same as for the span before."""
         low: cy.int = self.first_match if start >= self.start else 0
@@ -263,16 +253,39 @@ class SpanScorer:
         touched: cy.int = 0
         is_minor: cy.bint = True
         while match.position < end:
-            feature: cy.pointer[Feature] = self.features + match.feature
-            self.touched[touched] = match.feature
-            touched += not feature.seen
-            feature.is_typed = match.is_typed | (feature.seen & feature.is_typed)
-            feature.seen = True
-            feature.tf += zones[match.zone]
+            touched = tally(self, match, zones[match.zone], touched)
             is_minor &= match.zone == roles.MINOR_ZONE
             match += 1
         self.is_minor = is_minor
         return touched
+
+    def count_headings(self, start, end, touched):
+        """Adds the matches in the headings that the span stands under. Returns how many are in `touched` then."""
+        at: cy.int = -1
+        span: cy.int = self.heading_count + 1
+        while span > 1:
+            half: cy.int = span >> 1
+            at += half if self.headings[at + half].match.position < start else 0
+            span -= half
+        while at >= 0:
+            if self.headings[at].stop >= end:
+                touched = tally(self, cy.address(self.headings[at].match), self.formula.above, touched)
+            at = self.headings[at].outer
+        return touched
+
+
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(check=False)
+def tally(scorer: SpanScorer, match: cy.pointer[Match], weight: cy.double, touched: cy.int) -> cy.int:
+    feature: cy.pointer[Feature] = scorer.features + match.feature
+    scorer.touched[touched] = match.feature
+    touched += not feature.seen
+    feature.is_typed = match.is_typed | (feature.seen & feature.is_typed)
+    feature.seen = True
+    feature.tf += weight
+    return touched
 
 
 @cy.cfunc

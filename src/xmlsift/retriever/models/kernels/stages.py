@@ -5,6 +5,7 @@ import cython as cy
 from cython.cimports.xmlsift.kernels.deadlines import keep_going
 from cython.cimports.xmlsift.retriever.match.kernels.sources import ListedSource
 from cython.cimports.xmlsift.retriever.models.kernels.collector import arrange, score_of
+from cython.cimports.xmlsift.retriever.models.kernels.likeness import EXEMPLARS
 from cython.cimports.xmlsift.store.kernels.places import doc_of, place_of
 from cython.cimports.xmlsift.store.kernels.units import Unit
 
@@ -30,15 +31,21 @@ class Stages:
         ceiling: float,
         depth: int64_t = 0,
         takes_whole: cy.bint = False,
+        likeness: Likeness | None = None,
     ) -> None:
         self.articles, self.scorer, self.source, self.ceiling = articles, scorer, source, ceiling
         self.is_listed, self.takes_whole, self.is_capped = isinstance(source, ListedSource), takes_whole, depth > 0
         self.left, self.ranked = min(depth, articles.collection.count + 1), Collector(articles.collection, 1)
+        self.likeness = likeness
 
     def collect(self, hits: Collector) -> object:
         self.hits = hits
         with cy.nogil:
             self.run()
+
+    def likeness_factor(self, doc: cy.int) -> float:
+        """By which the scores of a deep article's hits were multiplied."""
+        return 1 if self.likeness is None else self.likeness.factor(doc)
 
     def is_deep(self, doc: int64_t) -> bool:
         for row in range(self.deep):
@@ -54,6 +61,8 @@ class Stages:
             self.articles.offer_all(self.ranked)
             self.ranked.trim()
             self.ranked.sort(self.left if self.takes_whole else wanted)
+            if not row and self.likeness is not None:
+                self.choose_exemplars()
             while row < self.ranked.count and (self.left or not self.takes_whole):
                 self.hits.trim()
                 # Ties at 0 are ranked as these articles are.
@@ -68,6 +77,16 @@ class Stages:
         for article in self.ranked.best[row : self.ranked.count]:
             if self.ceiling * score_of(article.key) >= self.hits.threshold:
                 self.hits.offer(self.ceiling * score_of(article.key), article.start, article.end, 0)
+        return 0
+
+    def choose_exemplars(self):
+        best: cy.pointer[Scored] = self.ranked.best
+        row: cy.int
+        for row in range(min(cy.cast(int64_t, EXEMPLARS), self.left, self.ranked.count)):
+            if score_of(best[row].key) > 0:
+                self.likeness.add_exemplar(
+                    doc_of(best[row].start), row + 1, score_of(best[row].key) / score_of(best.key)
+                )
         return 0
 
     def is_hopeless(self, row):
@@ -106,7 +125,12 @@ class Stages:
         """Offers the document's hits, unless none can be among the best. Returns whether it came across any."""
         is_capped: cy.bint = self.is_capped and not self.left
         needed: cy.double = 0 if is_capped else self.hits.threshold
-        if self.scorer.glance(doc) < needed:
+        most: cy.double = self.scorer.glance(doc)
+        factor: cy.double = 1
+        if self.likeness is not None and self.left and most * (1 + self.likeness.gain) >= needed:
+            factor = self.likeness.factor(doc)
+            needed /= factor
+        if most < needed:
             return False
         self.source.open(number, doc)
         if self.scorer.read() < needed:
@@ -122,14 +146,14 @@ class Stages:
             if skips_within:
                 continue
             score: cy.double = self.scorer.score(cy.address(span), cy.NULL)
-            if not (self.scorer.is_matched or takes_unmatched or self.scorer.headings.size):
+            if not (self.scorer.is_matched or takes_unmatched or self.scorer.opener_count):
                 self.source.pass_over(span.first, self.scorer.matches[self.scorer.first_match].position)
                 skips_within = False
                 continue
             skips_within = self.scorer.most_within < needed or not (self.scorer.may_match_within or takes_unmatched)
             is_wanted: cy.bint = span.is_fit and (self.scorer.is_matched or takes_unmatched) and score >= needed
             if is_wanted and (not has_condition or self.source.condition.holds(doc, span.first, stop)):
-                self.hits.propose(score, place_of(doc, span.first), place_of(doc, span.stop), span.reference)
+                self.hits.propose(factor * score, place_of(doc, span.first), place_of(doc, span.stop), span.reference)
                 has_hit = True
         self.hits.choose(is_capped, self.ceiling * self.scorer.word_score)
         return has_hit

@@ -50,6 +50,27 @@ def test_pyterrier_and_ir_measures_give_our_map_on_the_sample(sample_index):
     assert Retriever(sample_index).search("zzzzzz").empty
 
 
+def test_pyterrier_scans_parameters_gets_text_and_rescores(sample_index):
+    topics = pandas.DataFrame([("1", "olive oil"), ("2", "neutron star")], columns=["qid", "query"])
+    qrels = pandas.DataFrame([("1", "olive", 1), ("2", "supernova", 1)], columns=["qid", "docno", "label"])
+    retriever = Retriever(sample_index, 1)
+    scan = pyterrier.GridScan(retriever, {retriever: {"b": [0, 1], "num_results": [1, 9]}}, topics, qrels, ["map"])
+    assert len(scan) == 4 and scan["map"].nunique() > 1
+
+    found = Retriever(sample_index, 5, text=True, tag="p")(topics)
+    assert found["text"][0] == sample_index.search("olive oil", tag="p")[0].text
+    assert pyterrier.text.get_text(retriever, "text")(found[["qid", "docno"]])["text"][0] == sample_index.show(
+        "olive-oil"
+    )
+
+    given = pandas.DataFrame(
+        {"qid": "1", "query": "olive oil", "docno": ["sun", "olive", "olive-oil"], "own": [1, 2, 3]}
+    )
+    rescored = retriever(given.assign(score=[3, 2, 1], rank=[0, 1, 2]))
+    assert rescored[["docno", "rank", "own"]].values.tolist() == [["olive-oil", 0, 3], ["olive", 1, 2], ["sun", 2, 1]]
+    assert rescored["score"].tolist() == pytest.approx([*sample_index.search("olive oil", 2, unit="article").scores, 0])
+
+
 def test_pyterrier_and_ir_measures_give_our_map_on_vaswani(real_set):
     folder, index = real_set("classic/vaswani")
     assert agreed_map(index, folder / "topics.txt", folder / "qrels.txt") > 0.29

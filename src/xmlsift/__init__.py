@@ -9,6 +9,7 @@ __version__ = "0.1.0"
 _MODULES = {
     "errors": "DamagedIndexError StoppedError UsageError XmlsiftError",
     "eval.scoring": "evaluate",
+    "fusion": "fuse",
     "graph.classification": "Classifier evaluate_classifier train_classifier",
     "graph.clustering": "cluster",
     "graph.graph": "graphs",
@@ -18,11 +19,13 @@ _MODULES = {
     "indexer.update": "BuildReport build remove",
     "kernels.deadlines": "TimeLimit",
     "retriever.counting": "Count",
+    "retriever.models.ranker": "Ranker",
     "retriever.results.concordance": "Concordance Line",
     "retriever.results.hit": "Hit",
     "retriever.results.hits": "Hits",
     "topics.batch": "run_topics",
     "topics.run_writer": "write_run",
+    "tuning.tune": "Tuning tune",
 }
 
 if TYPE_CHECKING:
@@ -31,6 +34,7 @@ if TYPE_CHECKING:
     from xmlsift.errors import UsageError as UsageError
     from xmlsift.errors import XmlsiftError as XmlsiftError
     from xmlsift.eval.scoring import evaluate as evaluate
+    from xmlsift.fusion import fuse as fuse
     from xmlsift.graph.classification import Classifier as Classifier
     from xmlsift.graph.classification import evaluate_classifier as evaluate_classifier
     from xmlsift.graph.classification import train_classifier as train_classifier
@@ -45,12 +49,15 @@ if TYPE_CHECKING:
     from xmlsift.indexer.update import remove as remove
     from xmlsift.kernels.deadlines import TimeLimit as TimeLimit
     from xmlsift.retriever.counting import Count as Count
+    from xmlsift.retriever.models.ranker import Ranker as Ranker
     from xmlsift.retriever.results.concordance import Concordance as Concordance
     from xmlsift.retriever.results.concordance import Line as Line
     from xmlsift.retriever.results.hit import Hit as Hit
     from xmlsift.retriever.results.hits import Hits as Hits
     from xmlsift.topics.batch import run_topics as run_topics
     from xmlsift.topics.run_writer import write_run as write_run
+    from xmlsift.tuning.tune import Tuning as Tuning
+    from xmlsift.tuning.tune import tune as tune
 else:
     __all__ = [name for names in _MODULES.values() for name in names.split()]
 

@@ -25,6 +25,8 @@ COMMANDS = {
     "remove": "indexing",
     "run": "running",
     "eval": "evaluating",
+    "fuse": "fusing",
+    "tune": "tuning",
     "experiment": "experimenting",
     "keywords": "keywords",
     "extractor": "keywords",

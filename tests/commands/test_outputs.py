@@ -6,6 +6,7 @@ import shutil
 import stat
 
 import pytest
+from documents.reading import search_program
 from index_material import search, write
 
 import xmlsift
@@ -93,3 +94,9 @@ def test_a_wrong_argument_is_a_usage_error_and_verifies_no_file(sample_index, mo
         sample_index.search(**{"query": "tea"} | arguments)
     with pytest.raises(TypeError):
         sample_index.show()
+
+
+def test_a_run_names_the_words_that_the_index_lacks(sample_index, tmp_path):
+    (tmp_path / "topics").write_text("1 olive oil\n2 the Olyve grooves of Mars")
+    result = search_program("run", tmp_path / "topics", "--index", sample_index.folder, "-o", tmp_path / "run")
+    assert result.stderr.splitlines()[:-1] == ["topic 2: the index lacks Olyve, grooves"]

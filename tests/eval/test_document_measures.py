@@ -1,23 +1,28 @@
 import os
+import re
 from pathlib import Path
 
 import ir_measures
 import numpy as np
 import pytest
 
+from xmlsift.errors import UsageError
 from xmlsift.eval.judgments import read_qrels
 from xmlsift.eval.scoring import evaluate
 from xmlsift.topics.run_reader import read_run
 from xmlsift.topics.run_writer import write_run
 from xmlsift.topics.runs import Ranking, Run
+from xmlsift.topics.topic_files import read_topics
 
 NAMES = ["MAP", "MAP@10", "P@1", "P@10", "P@5000", "nDCG", "nDCG@10", "RR", "RR@3", "RR@10", "R@20", "Rprec"]
+NAMES += ["MAP(rel=2)", "P(rel=3)@10", "RR(rel=2)", "R(rel=2)@20", "Bpref", "Bpref(rel=2)", "Judged@10", "Success@3"]
 
 
 def their_measure(name):
     """ir_measures' own parser fails on Python 3.14."""
-    family, _, cutoff = name.partition("@")
-    return getattr(ir_measures, family) @ int(cutoff) if cutoff else getattr(ir_measures, family)
+    family, least, cutoff = re.fullmatch(r"(\w+)(?:\(rel=(\d)\))?(?:@(\d+))?", name).groups()
+    measure = getattr(ir_measures, family)(rel=int(least)) if least else getattr(ir_measures, family)
+    return measure @ int(cutoff) if cutoff else measure
 
 
 def assert_agreement(scores, qrels, run):
@@ -37,7 +42,7 @@ def qrels(tmp_path):
     return tmp_path / "qrels"
 
 
-@pytest.mark.parametrize("spacing", [1, 1e-9, 0], ids=["some ties", "ties in 32 bits", "all tied"])
+@pytest.mark.parametrize("spacing", [1, 0], ids=["some ties", "all tied"])
 @pytest.mark.parametrize("seed", range(4))
 def test_run_files_score_as_in_ir_measures(tmp_path, qrels, seed, spacing):
     random = np.random.default_rng(seed)
@@ -72,3 +77,31 @@ def test_real_element_runs_score_as_in_ir_measures():
     for file in files:
         run = [ir_measures.ScoredDoc(f[0], f[2], float(f[4])) for f in map(str.split, file.read_text().splitlines())]
         assert_agreement(evaluate(read_run(file), qrels, measures=NAMES)[0], qrels.to_dict(), run)
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        "#made by me\n1 Q0 a 1 2.0 r\n#1 Q0 c 1 3.0 r\n1 Q0 b 2 1.0 r",
+        "1 Q0 a 1 2.0 r extra\n1 Q0 b 2 1.0 r extra words",
+        "1 Q0 a 1.0 2.0 r\n1 Q0 b 2.0 1.0 r",
+        "1 Q0 a 1 20.0000001 r\n1 Q0 b 2 20.0 r",  # trec_eval 10 has doubles
+    ],
+)
+def test_what_trec_eval_10_accepts_gets_its_figure(tmp_path, run):
+    (tmp_path / "run").write_text(run)
+    assert evaluate(tmp_path / "run", {"1": {"a": 1, "b": 0}}, measures="MAP")[0].means == {"MAP": 1}
+
+
+def test_beir_files_and_mappings_are_read_as_they_are(tmp_path):
+    (tmp_path / "test.tsv").write_text("query-id\tcorpus-id\tscore\n1\t0\t1\n1\tb\t2\n")
+    (tmp_path / "queries.jsonl").write_text('{"_id": "1", "text": "olive\\noil", "metadata": {}}\n{"_id": 2}\n{"_id"')
+    topics, problems = read_topics(tmp_path / "queries.jsonl")
+    assert [(topic.id, topic.title) for topic in topics] == [("1", "olive oil")] and len(problems) == 2
+    assert read_qrels(tmp_path / "test.tsv").to_dict() == {"1": {"0": 1, "b": 2}}
+    scores = {1: {"c": 0.5, "b": 0.25, "0": 1}}
+    for runs in (scores, [scores], {"mine": scores}):
+        evaluation = evaluate(runs, tmp_path / "test.tsv", measures=["AP(rel=2)", "AP"])
+        assert evaluation[0].means == pytest.approx({"MAP(rel=2)": 1 / 3, "MAP": 5 / 6})
+    with pytest.raises(UsageError, match="topic 1 of the judgments"):
+        evaluate(scores, {"1": {"a": "yes"}})

@@ -166,3 +166,9 @@ def test_the_report_shows_extra_settings_and_lists_as_text():
     evaluation = evaluate({"first": "base.run"}, "qrels")
     write_report(evaluation, "r.html", settings={"Model": "<b>"}, lists={"Phrases": ["<i>oil"]})
     assert {"first", "Model", "<b>", "Phrases", "<i>oil"} <= set(html.parse("r.html").xpath("//text()"))
+
+
+def test_the_topics_of_several_runs_stand_side_by_side(search_eval):
+    lines = [line.split() for line in search_eval("base.run better.run -m MAiP --per-topic").out.splitlines()]
+    assert lines[:2] == [["topic", "base", "better", "difference"], ["1", "0.5000", "1.0000", "+0.5000"]]
+    assert "<script>" not in search_eval("base.run odd.run --per-topic --format markdown").out

@@ -10,6 +10,7 @@ from xmlsift.retriever.engine import Engine
 from xmlsift.retriever.match.nexi_paths import _has_ancestor, _has_descendant
 from xmlsift.retriever.match.searchable import Searchable
 from xmlsift.retriever.models.kernels.collector import Collector
+from xmlsift.retriever.models.scoring import Contribution, Rescored
 from xmlsift.retriever.options import search_options
 from xmlsift.store.places import place_of
 
@@ -38,19 +39,25 @@ def test_the_collector_keeps_the_order_of_scores_of_any_sign(sample_index):
     assert collector.ranked()[1].tolist() == [2, 0, -0.5, -3]
 
 
-def test_a_rescorer_sees_overlapping_hits_and_decides_which_stay(sample_index):
-    class Shortest:
-        depth = 1000
+class Shortest:
+    depth = 8
 
-        def __call__(self, hits):
-            return -hits.extents()[1].astype(float)
+    def __call__(self, request, model, spans, scores):
+        lengths = (spans[:, 0] - spans[:, 1]).astype(float)
+        return Rescored(lengths, lambda row: [Contribution("length", "words", lengths[row])])
 
-    options = search_options(doc="olive-oil")
-    hits = Engine(Searchable(sample_index.snapshot)).search("oil", 3, options, [Shortest()])
-    lengths = sorted(hit.length for hit in sample_index.search("oil", 1000, doc="olive-oil", overlap=True))
-    assert hits[0].length == lengths[0]
-    assert [hit.score for hit in hits] == sorted((-hit.length for hit in hits), reverse=True)
-    assert staying(np.zeros(3, np.int64), *np.array([(hit.offset, hit.offset + hit.length) for hit in hits]).T).all()
+
+@pytest.mark.parametrize("options", [{}, {"unit": "passage"}, {"per_doc": 1}, {"tag": "p", "max_chars": 300}])
+def test_a_rescorer_reorders_the_best_hits_and_the_rest_follow(sample_index, options):
+    def search(k):
+        return Engine(Searchable(sample_index.snapshot)).search("oil star", k, search_options(**options), Shortest())
+
+    hits, plain = search(999), sample_index.search("oil star", 999, **options)
+    assert sorted(hits.docs()) == sorted(plain.docs()) and hits.spans.tolist() != plain.spans.tolist()
+    assert hits.spans[8:].tolist() == plain.spans[8:].tolist() or options.keys() & {"per_doc", "max_chars"}
+    assert hits[0].score == -len(hits[0].words) and (np.diff(hits.scores) <= 0).all()
+    assert all(search(k) == hits[:k] for k in (1, 5, 9))
+    assert [sum(part.score for part in hit.explain()) for hit in hits] == pytest.approx(hits.scores, abs=1e-4)
 
 
 def test_ancestry_holds_in_a_collection_of_any_size():

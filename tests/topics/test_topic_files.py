@@ -123,7 +123,7 @@ def test_a_folder_gives_the_topics_of_its_xml_files(tmp_path):
     assert "3.xml" in problem
 
 
-@pytest.mark.parametrize("content", [b"", b"<html><p>no</p></html>", b"\x00\x01", b'{"id": 1, "text": "x"}'])
+@pytest.mark.parametrize("content", [b"", b"<html><p>no</p></html>", b"\x00\x01", b'{"topics": ["x"]}'])
 def test_a_file_without_topics_is_an_error(read, content):
     with pytest.raises(XmlsiftError, match="topics: no"):
         read(content)

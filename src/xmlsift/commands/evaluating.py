@@ -15,7 +15,10 @@ from xmlsift.output import check_output
 from xmlsift.topics.choices import Task
 
 Format = Annotated[TableFormat, typer.Option("--format", help="How to print the table.")]
-PerTopic = Annotated[bool, typer.Option("--per-topic", help="Print each topic's scores too.")]
+QrelsFile = Annotated[Path, typer.Option(metavar="FILE", help="Judgments, of passages or of documents.")]
+PerTopic = Annotated[
+    bool, typer.Option("--per-topic", help="Print each topic's scores too, with the runs side by side.")
+]
 Report = Annotated[
     Path | None, typer.Option("--report", metavar="FILE.html", help="Write a report with plots to this file.")
 ]
@@ -23,7 +26,7 @@ Report = Annotated[
 
 def eval(
     runs: Annotated[list[Path], typer.Argument(metavar="RUN...", help="Run files: fol, XPath, TREC or INEX XML.")],
-    qrels: Annotated[Path, typer.Option(metavar="FILE", help="Judgments, of passages or of documents.")],
+    qrels: QrelsFile,
     task: Annotated[Task | None, typer.Option(help="By default the one that the runs declare, else focused.")] = None,
     measure: Annotated[
         list[str] | None,
@@ -77,7 +80,7 @@ def print_evaluation(evaluation: Evaluation, format: TableFormat = TableFormat.T
     elif format is TableFormat.CSV:
         print_data(printable(tables.as_csv(evaluation.records(per_topic))))
     elif format is TableFormat.TEXT:
-        print(printable(tables.as_text(tables.table(evaluation, per_topic))))
+        print(printable("\n\n".join(map(tables.as_text, tables.tables_of(evaluation, per_topic)))))
     else:
         render = tables.as_markdown if format is TableFormat.MARKDOWN else tables.as_latex
-        print_data(printable(render(tables.table(evaluation, per_topic))))
+        print_data(printable("\n\n".join(map(render, tables.tables_of(evaluation, per_topic)))))

@@ -2,6 +2,7 @@
 
 from dataclasses import Field
 from inspect import Parameter, Signature
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -9,7 +10,7 @@ import typer
 from xmlsift.commands.options import with_options
 from xmlsift.errors import UsageError
 from xmlsift.options import given_as
-from xmlsift.retriever.options import MATCHING_OPTIONS, OPTIONS, PARAMETERS
+from xmlsift.retriever.options import FILE_OPTIONS, MATCHING_OPTIONS, OPTIONS, PARAMETERS
 
 _METAVARS = {
     "tag": "NAME",
@@ -19,6 +20,8 @@ _METAVARS = {
     "doc": "ID",
     "where": "CONDITION",
     "phrase_weight": "W",
+    "ranker": "FILE",
+    "synonyms": "FILE",
 }
 _Set = Annotated[
     list[str] | None,
@@ -67,3 +70,7 @@ _gather_matching.__signature__ = Signature(list(map(_flag, MATCHING_OPTIONS.valu
 # The command gets them as a dict, in its parameter `options`.
 with_ranking_options = with_options("options", _gather)
 with_matching_options = with_options("options", _gather_matching)
+
+
+def files_among(options: dict[str, Any]) -> list[Path]:
+    return [options[name] for name in FILE_OPTIONS if options.get(name)]

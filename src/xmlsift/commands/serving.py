@@ -1,6 +1,7 @@
 """`search serve`."""
 
 from ipaddress import ip_address
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -18,6 +19,8 @@ def serve(
         list[str] | None, typer.Option(metavar="NAME", help="Answer to this host name too. Repeat it for more.")
     ] = None,
     time_limit: Annotated[float, typer.Option(metavar="SECONDS", min=0.001, help="That a query may take.")] = 30,
+    ranker: Annotated[Path | None, typer.Option(metavar="FILE", help="Reorder every query's hits with it.")] = None,
+    synonyms: Annotated[Path | None, typer.Option(metavar="FILE", help="Use these for every query.")] = None,
 ) -> None:
     """Serve a search page and a JSON API, until Ctrl-C.
 
@@ -25,7 +28,7 @@ def serve(
     """
     from xmlsift.web.server import Server
 
-    server = Server(Index.open(index), host, port, allow_host or [], time_limit)
+    server = Server(Index.open(index), host, port, allow_host or [], time_limit, ranker=ranker, synonyms=synonyms)
     if not ip_address(server.address).is_loopback:
         warn("warning: there is no login, so anyone who can reach this address can read every document")
     warn(f"Serving {index} at {server.url}")

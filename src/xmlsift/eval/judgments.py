@@ -1,12 +1,17 @@
 """Relevance judgments, of passages (INEX) or of documents (TREC)."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from numbers import Real
+from typing import Any, NamedTuple
 
-from xmlsift.errors import XmlsiftError
+from xmlsift.errors import UsageError, XmlsiftError
 from xmlsift.paths import StrPath
 from xmlsift.topics.files import filled, read_text, split_lines, whole_number
 from xmlsift.topics.spans import LONGEST_TEXT
+
+_HEADER = re.compile(r"query[-_]id corpus[-_]id score", re.IGNORECASE)
 
 
 class Judgment(NamedTuple):
@@ -30,9 +35,31 @@ class Qrels:
         return {topic: {doc: each.grade for doc, each in docs.items()} for topic, docs in self.topics.items()}
 
 
+QrelsSource = Qrels | StrPath | Mapping[Any, Mapping[Any, int]]
+
+
+def as_qrels(source: QrelsSource) -> Qrels:
+    """From a file, or from grades by topic and document."""
+    if isinstance(source, Qrels):
+        return source
+    if not isinstance(source, Mapping):
+        return read_qrels(source)
+    topics = {}
+    for topic, docs in source.items():
+        if not isinstance(docs, Mapping) or not all(isinstance(each, Real) and each % 1 == 0 for each in docs.values()):
+            raise UsageError(f"topic {topic} of the judgments must map documents to whole numbers")
+        topics[str(topic)] = {str(doc): Judgment(int(grade)) for doc, grade in docs.items()}
+    return _checked(topics, False, "the judgments")
+
+
 def read_qrels(path: StrPath) -> Qrels:
-    """Judgments of either kind. Passage measures are undefined without relevant text: such topics go."""
+    """Judgments of either kind."""
     rows = [(number, line.split()) for number, line in filled(split_lines(read_text(path)))]
+    has_header = bool(rows) and _HEADER.fullmatch(" ".join(rows[0][1])) is not None
+    rows = rows[has_header:]
+    # BEIR's have no second column. Without their header, a line that has lost its grade must not pass for one.
+    if all(len(fields) == 3 and (has_header or fields[1] not in ("0", "Q0")) for _, fields in rows[:25]):
+        rows = [(number, [fields[0], "0", *fields[1:]]) for number, fields in rows]
     has_passages = 2 * sum(len(fields) > 4 for _, fields in rows) > len(rows)
     parse = _passage_judgment if has_passages else _document_judgment
     topics: dict[str, dict[str, Judgment]] = {}
@@ -44,10 +71,15 @@ def read_qrels(path: StrPath) -> Qrels:
                 raise ValueError(f"an earlier line judges {doc} differently for topic {topic}")
         except ValueError as error:
             raise XmlsiftError(f"{path}, line {number}: {error}") from None
+    return _checked(topics, has_passages, str(path))
+
+
+def _checked(topics: dict[str, dict[str, Judgment]], has_passages: bool, origin: str) -> Qrels:
+    """Passage measures are undefined without relevant text: such topics go."""
     answerable = {topic: docs for topic, docs in topics.items() if any(j.grade > 0 for j in docs.values())}
     if not answerable:
-        raise XmlsiftError(f"{path}: nothing is judged relevant")
-    return Qrels(answerable if has_passages else topics, has_passages, str(path))
+        raise XmlsiftError(f"{origin}: nothing is judged relevant")
+    return Qrels(answerable if has_passages else topics, has_passages, origin)
 
 
 def _document_judgment(fields: list[str]) -> Judgment:

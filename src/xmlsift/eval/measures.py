@@ -33,6 +33,7 @@ class Answer:
     judged: Mapping[str, Judgment]
     task: Task
     settings: Settings
+    _graded: dict[int, GradedDocuments] = field(default_factory=dict)
 
     @cached_property
     def spans(self) -> Spans:
@@ -48,14 +49,15 @@ class Answer:
             return best_entry(self.spans, self.judged, self.settings.entry_reach)
         return in_context(self.spans, self.judged, self.settings.beta)
 
-    @cached_property
-    def documents(self) -> GradedDocuments:
-        return GradedDocuments(self.ranking, self.judged)
+    def documents(self, least: int = 1) -> GradedDocuments:
+        if least not in self._graded:
+            self._graded[least] = GradedDocuments(self.ranking, self.judged, least)
+        return self._graded[least]
 
     def curve(self, unit: Unit) -> Floats:
         if unit is Unit.CHARACTERS:
             return self.characters
-        return (self.articles if unit is Unit.ARTICLES else self.documents).curve()
+        return (self.articles if unit is Unit.ARTICLES else self.documents()).curve()
 
 
 @dataclass(frozen=True)
@@ -65,16 +67,15 @@ class Measure:
     score: Callable[[Answer], float] = field(compare=False, repr=False)
 
 
-_NAME = re.compile(r"([a-z]+)(?:@([1-9][0-9]{0,8})|\[([01](?:\.[0-9]{1,2})?|[1-9][0-9]{0,8})\])?")
+_COUNT = "[1-9][0-9]{0,8}"
+_NAME = re.compile(rf"([a-z]+)(?:\(rel=({_COUNT})\))?(?:@({_COUNT})|\[([01](?:\.[0-9]{{1,2}})?|{_COUNT})\])?")
 
 
 def parse_measure(text: str) -> Measure:
     """The measure of that name, in any letter case."""
     found = _NAME.fullmatch(text.strip().lower())
-    name, at, bracket = found.groups() if found else ("", None, None)
-    k = int(at) if at else None
-    cut = f"@{k}" if k else ""
-    match name, at, bracket:
+    name, least, at, bracket = found.groups() if found else ("", None, None, None)
+    match name, least or at, bracket:
         case "ip", None, str() if float(bracket) <= 1:
             level = round(float(bracket) * 100)
             return Measure(f"iP[{level / 100:.2f}]", Unit.CHARACTERS, lambda a: float(a.characters[level]))
@@ -84,19 +85,35 @@ def parse_measure(text: str) -> Measure:
             return Measure(f"gP[{rank}]", Unit.ARTICLES, lambda a: a.articles.precision_at(rank))
         case "magp" | "agp", None, None:
             return Measure("MAgP", Unit.ARTICLES, lambda a: a.articles.average_precision())
-        case "map" | "ap", _, None:
-            return Measure(f"MAP{cut}", Unit.DOCUMENTS, lambda a: a.documents.average_precision(k))
-        case "p", str(), None:
-            return Measure(f"P{cut}", Unit.DOCUMENTS, lambda a: a.documents.precision(int(at)))
-        case "r" | "recall", _, None:
-            return Measure(f"R{cut}" if k else "recall", Unit.DOCUMENTS, lambda a: a.documents.recall(k))
-        case "ndcg", _, None:
-            return Measure(f"nDCG{cut}", Unit.DOCUMENTS, lambda a: a.documents.ndcg(k))
-        case "rr" | "mrr", _, None:
-            return Measure(f"RR{cut}", Unit.DOCUMENTS, lambda a: a.documents.reciprocal_rank(k))
-        case "rprec", None, None:
-            return Measure("Rprec", Unit.DOCUMENTS, lambda a: a.documents.r_precision())
+        case _, _, None if known := _of_documents(name, int(at) if at else None, bool(least)):
+            shown, score = known
+            shown += (f"(rel={least})" if least else "") + (f"@{at}" if at else "")
+            return Measure(shown, Unit.DOCUMENTS, lambda a: score(a.documents(int(least or 1))))
     raise UsageError(
-        f"unknown measure {text!r}. Measures look like iP[0.01], MAiP, gP[10], MAgP, "
-        "MAP, P@10, nDCG@10, RR, RR@10, R@100, recall and Rprec"
+        f"unknown measure {text!r}. Measures look like iP[0.01], MAiP, gP[10], MAgP, MAP, AP(rel=2), "
+        "P@10, nDCG@10, RR, RR@10, R@100, recall, Rprec, Success@10, Bpref and Judged@10"
     )
+
+
+def _of_documents(name: str, k: int | None, has_least: bool) -> tuple[str, Callable[[GradedDocuments], float]] | None:
+    """How it is written, and how it is scored."""
+    match name:
+        case "map" | "ap":
+            return "MAP", lambda found: found.average_precision(k)
+        case "p" if k:
+            return "P", lambda found: found.precision(k)
+        case "r" | "recall":
+            return "R" if k else "recall", lambda found: found.recall(k)
+        case "ndcg" if not has_least:
+            return "nDCG", lambda found: found.ndcg(k)
+        case "rr" | "mrr":
+            return "RR", lambda found: found.reciprocal_rank(k)
+        case "rprec" if not k:
+            return "Rprec", GradedDocuments.r_precision
+        case "success" if k:
+            return "Success", lambda found: found.success(k)
+        case "bpref" if not k:
+            return "Bpref", GradedDocuments.bpref
+        case "judged" if not has_least:
+            return "Judged", lambda found: found.judged_share(k)
+    return None

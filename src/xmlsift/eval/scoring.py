@@ -1,8 +1,6 @@
 """Evaluating runs against judgments."""
 
-import os
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from textwrap import shorten
 
@@ -11,22 +9,20 @@ import numpy as np
 from xmlsift.errors import UsageError
 from xmlsift.eval.checks import TaskRules, check_ids
 from xmlsift.eval.curves import PERCENTS
-from xmlsift.eval.judgments import Qrels, read_qrels
+from xmlsift.eval.judgments import Qrels, QrelsSource, as_qrels
 from xmlsift.eval.measures import Answer, Measure, Unit, parse_measure
 from xmlsift.eval.resolving import Locator, with_offsets
 from xmlsift.eval.results import Evaluation, RunScores, main_measure
 from xmlsift.eval.settings import Settings
 from xmlsift.paths import StrPath
 from xmlsift.topics.choices import Task
-from xmlsift.topics.run_reader import read_run
+from xmlsift.topics.run_sources import Runs, declared_task, load_runs
 from xmlsift.topics.runs import Run
-
-RunSource = Run | StrPath
 
 
 def evaluate(
-    runs: RunSource | Iterable[RunSource] | Mapping[str, RunSource],
-    qrels: Qrels | StrPath,
+    runs: Runs,
+    qrels: QrelsSource,
     *,
     task: Task | str | None = None,
     measures: str | Iterable[str] = (),
@@ -41,9 +37,9 @@ def evaluate(
     """
     settings = settings or Settings()
     chosen = [parse_measure(name) for name in ([measures] if isinstance(measures, str) else measures)]
-    qrels = qrels if isinstance(qrels, Qrels) else read_qrels(qrels)
-    loaded = _load(runs)
-    task = Task(task) if task else _declared_task(loaded)
+    qrels = as_qrels(qrels)
+    loaded = load_runs(runs)
+    task = Task(task) if task else declared_task(loaded)
     chosen = list(dict.fromkeys(chosen)) or _default_measures(loaded, qrels, task)
     baseline_position = _position(baseline, loaded)
     for run in loaded:
@@ -54,32 +50,6 @@ def evaluate(
     warnings: list[str] = []
     scores = [_score(run, qrels, chosen, task, settings, warnings) for run in loaded]
     return Evaluation(scores, scores[baseline_position], chosen, task, qrels, settings, warnings)
-
-
-def _load(sources: RunSource | Iterable[RunSource] | Mapping[str, RunSource]) -> list[Run]:
-    """The runs, each under a name of its own: its run id, else its file's name, else its path."""
-    if isinstance(sources, Run | str | os.PathLike):
-        sources = [sources]
-    if isinstance(sources, Mapping):
-        return [replace(run, name=name) for name, run in zip(sources, _load(sources.values()), strict=True)]
-    runs = [source if isinstance(source, Run) else read_run(source) for source in sources]
-    if not runs:
-        raise UsageError("there is no run to evaluate")
-    namings = (
-        [run.name for run in runs],
-        [Path(run.file).name if run.file else run.name for run in runs],
-        [run.file or run.name for run in runs],
-        [f"{run.name} ({number})" for number, run in enumerate(runs, 1)],
-    )
-    names = next(names for names in namings if len(set(names)) == len(runs))
-    return [replace(run, name=name) for run, name in zip(runs, names, strict=True)]
-
-
-def _declared_task(runs: Sequence[Run]) -> Task:
-    declared = {Task(run.task) for run in runs if run.task}
-    if len(declared) > 1:
-        raise UsageError(f"the runs are for different tasks ({', '.join(sorted(declared))}): choose one with --task")
-    return declared.pop() if declared else Task.FOCUSED
 
 
 def _position(baseline: str | None, runs: Sequence[Run]) -> int:

@@ -44,6 +44,28 @@ def table(evaluation: Evaluation, per_topic: bool = False) -> Table:
     return Table(["run", *(measure.name for measure in evaluation.measures)], rows, _caption(evaluation))
 
 
+def tables_of(evaluation: Evaluation, per_topic: bool) -> list[Table]:
+    """The topics of several runs are set side by side, in a table for each measure."""
+    if not (per_topic and evaluation.contenders):
+        return [table(evaluation, per_topic)]
+    return [*(_side_by_side(evaluation, measure.name) for measure in evaluation.measures), table(evaluation)]
+
+
+def _side_by_side(evaluation: Evaluation, measure: str) -> Table:
+    header, columns = ["topic"], []
+    for run in evaluation.runs:
+        header.append(_one_line(run.name))
+        columns.append({topic: f"{scores[measure]:.4f}" for topic, scores in run.topics.items()})
+        if run is not evaluation.baseline:
+            header.append("difference")
+            columns.append(
+                {topic: f"{gap:+.4f}" for topic, gap in run.differences(evaluation.baseline, measure).items()}
+            )
+    topics = sorted(set().union(*columns), key=lambda topic: (len(topic), topic))
+    rows = [Row(_one_line(topic), [Cell(column.get(topic, "-")) for column in columns]) for topic in topics]
+    return Table(header, rows, _one_line(f"{measure} by topic. Differences are from {evaluation.baseline.name}."))
+
+
 def _rows(evaluation: Evaluation, run: RunScores, per_topic: bool) -> Iterator[Row]:
     compared = evaluation.comparisons.get(run.name, {})
     means = []
@@ -103,7 +125,7 @@ def as_markdown(table: Table) -> str:
     def shown(cell: Cell) -> str:
         return (f"**{cell.text}**" if cell.best else escaped(cell.text)) + r"\*" * cell.significant
 
-    lines = [table.header, [":--", *["--:"] * (len(table.header) - 1)]]
+    lines = [list(map(escaped, table.header)), [":--", *["--:"] * (len(table.header) - 1)]]
     lines += [["&emsp;" * row.detail + escaped(row.label), *map(shown, row.cells)] for row in table.rows]
     return "\n".join([*(f"| {' | '.join(line)} |" for line in lines), "", escaped(table.caption)])
 
@@ -125,7 +147,8 @@ def as_latex(table: Table) -> str:
     rows = [
         [r"\quad " * row.detail + row.label.translate(_LATEX_ESCAPES), *map(shown, row.cells)] for row in table.rows
     ]
-    header, *body = (" & ".join(row) + r" \\" for row in [table.header, *rows])
+    names = [name.translate(_LATEX_ESCAPES) for name in table.header]
+    header, *body = (" & ".join(row) + r" \\" for row in [names, *rows])
     return "\n".join(
         [
             r"\begin{table}",

@@ -1,24 +1,22 @@
-"""One pipeline for every model: expand the query if asked, rank, rescore if asked, then remove overlap."""
+"""One pipeline for every model: add to the query, rank, reorder the best, and test what needs the text."""
 
-from collections.abc import Sequence
 from functools import cached_property
-from typing import Protocol
 
 import numpy as np
 
 from xmlsift.kernels.overlap import staying
 from xmlsift.retriever.match.candidates import Kind
 from xmlsift.retriever.match.searchable import Searchable
-from xmlsift.retriever.match.spans import Floats
 from xmlsift.retriever.models.bm25 import Bm25
 from xmlsift.retriever.models.context import Context
 from xmlsift.retriever.models.cosine import Cosine
 from xmlsift.retriever.models.fragments import FragmentStatistics
 from xmlsift.retriever.models.kernels.collector import Collector
-from xmlsift.retriever.models.scoring import Model
+from xmlsift.retriever.models.scoring import Model, Rescorer
 from xmlsift.retriever.options import ModelName, SearchOptions
 from xmlsift.retriever.request import Request
 from xmlsift.retriever.results.hits import Hits
+from xmlsift.retriever.results.reordering import Reordered
 from xmlsift.store.places import doc_of
 
 _MODELS: dict[ModelName, type[Context | Cosine | Bm25]] = {
@@ -27,21 +25,14 @@ _MODELS: dict[ModelName, type[Context | Cosine | Bm25]] = {
     ModelName.BM25: Bm25,
 }
 _MOST_HITS = 1 << 40
-
-
-class Rescorer(Protocol):
-    """A later stage. It is given the best `depth` hits, which may overlap, and gives each a score of any sign."""
-
-    depth: int
-
-    def __call__(self, hits: Hits) -> Floats: ...
+_PASSAGE = Kind.PASSAGE  # looking a member up is slow
 
 
 class Engine:
     def __init__(self, searchable: Searchable) -> None:
         self._searchable = searchable
 
-    def search(self, text: str, k: int, options: SearchOptions, rescorers: Sequence[Rescorer] = ()) -> Hits:
+    def search(self, text: str, k: int, options: SearchOptions, rescorer: Rescorer | None = None) -> Hits:
         model_type = _MODELS[options.model]
         request = Request(text, options, self._searchable, model_type.term_style, model_type.default_unit)
         if options.context.link_weight:
@@ -53,14 +44,11 @@ class Engine:
 
             feedback = _collect(request, self._model(request), options.feedback.feedback_docs, per_doc=1)
             request.query.terms += expansion_terms(request, feedback.spans)
-        model = self._model(request)
-        if not rescorers:
-            return _first_stage(request, model, k)
-        hits = _collect(request, model, rescorers[0].depth, overlap=True)
-        for rescorer in rescorers:
-            hits = hits.taking(slice(rescorer.depth))
-            hits = hits.rescored(rescorer(hits))
-        return _passing(hits, k)
+        if options.ranker is not None:
+            from xmlsift.retriever.models.learned import rescorer_of
+
+            rescorer = rescorer_of(options.ranker)
+        return _best(request, self._model(request), k, rescorer)
 
     def page(self, text: str, k: int | None, skip: int, sort: str | None, options: SearchOptions) -> Hits:
         """The k hits, or all, after the first few. To sort them by a field, all are ranked."""
@@ -81,20 +69,29 @@ class Engine:
         return FragmentStatistics(self._searchable.snapshot, self._searchable.fragments)
 
 
-def _first_stage(request: Request, model: Model, k: int) -> Hits:
-    """With no later stage, overlap goes as hits are collected, which lets the model skip more."""
+def _best(request: Request, model: Model, k: int, rescorer: Rescorer | None) -> Hits:
+    """Overlap goes as hits are collected, which lets the model skip more, unless it takes their text to see it."""
     filters, kind = request.options.filters, request.candidates.kind
-    per_doc = filters.per_doc or 0
-    if request.candidates.are_units or not (kind is Kind.PASSAGE or (kind is Kind.TAGGED and filters.max_chars)):
-        return _collect(request, model, k, per_doc, filters.overlap)
-    # Only the text tells these hits' offsets, so more are ranked until enough have passed.
+    needs_text = kind is _PASSAGE or (filters.max_chars and kind is Kind.TAGGED)
+    # A document's share of the hits is known only once they have passed, and have their last order.
+    counts_late = filters.per_doc and (rescorer or (needs_text and filters.max_chars))
+    per_doc, overlap = 0 if counts_late else filters.per_doc or 0, bool(needs_text) or filters.overlap
+    if not (needs_text or rescorer):
+        return _collect(request, model, k, per_doc, overlap)
+    reordered, depth = None, 0
+    if rescorer and (best := _collect(request, model, depth := rescorer.depth, per_doc, overlap)):
+        reordered = Reordered(best, rescorer)
     asked, locator = k, None
-    while True:
-        hits = _collect(request, model, asked, 0 if filters.max_chars else per_doc, overlap=True)
+    while True:  # more are ranked until enough have passed
+        if reordered:
+            hits = reordered.first(asked, _collect(request, model, asked, per_doc, overlap) if asked > depth else None)
+        else:
+            hits = _collect(request, model, asked, per_doc, overlap)
         locator = hits.locator = locator or hits.locator
-        if len(kept := _passing(hits, k)) == k or len(hits) < asked:
+        kept = _passing(hits, k) if needs_text or counts_late else hits
+        if len(kept) == k or len(hits) < asked:
             return kept
-        asked += asked if filters.max_chars else 2 * (k - len(kept))
+        asked += asked if filters.max_chars or counts_late else 2 * (k - len(kept))
 
 
 def _collect(request: Request, model: Model, k: int, per_doc: int = 0, overlap: bool = False) -> Hits:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, fields, replace
 from functools import lru_cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 from xmlsift.errors import UsageError
@@ -9,7 +10,10 @@ from xmlsift.options import Checked, Choice, option
 from xmlsift.retriever.match.filters import Filters, Unit
 from xmlsift.retriever.models import parameters
 from xmlsift.retriever.models.parameters import Bm25Parameters, ContextParameters, FeedbackParameters, PairParameters
+from xmlsift.retriever.models.ranker import Ranker
+from xmlsift.retriever.query.synonyms import Synonyms, read_synonyms
 from xmlsift.retriever.query.syntax import Syntax
+from xmlsift.user_files import parsed_file
 
 Group = TypeVar("Group", bound=Checked)
 
@@ -28,11 +32,21 @@ class SearchOptions(Checked):
     syntax: Syntax | None = option(None, "How to read the query. plain knows no operators; inex takes them as hints.")
     vague: bool = option(False, "Take the paths of a NEXI query as hints, not as conditions.")
 
+    ranker: Ranker | None = None
+    synonyms: Synonyms | None = None
     filters: Filters = Filters()
     bm25: Bm25Parameters = Bm25Parameters()
     context: ContextParameters = ContextParameters()
     pairs: PairParameters = PairParameters()
     feedback: FeedbackParameters = FeedbackParameters()
+
+
+@dataclass(frozen=True)
+class _Files:
+    """Options that name a file. SearchOptions holds what was read from it."""
+
+    ranker: Path | None = option(None, "Reorder the best hits with this file, which `search tune` wrote.")
+    synonyms: Path | None = option(None, "Also search for the synonyms in this file, in Solr's format.")
 
 
 _PARAMETER_GROUPS = (Bm25Parameters, ContextParameters, PairParameters, FeedbackParameters)
@@ -42,8 +56,12 @@ _MODEL_GROUPS: dict[ModelName, list[type[Checked]]] = {
     ModelName.BM25: [Bm25Parameters],
 }
 PARAMETERS = {entry.name: entry for group in _PARAMETER_GROUPS for entry in fields(group)}
-OPTIONS = {entry.name: entry for entry in (*fields(SearchOptions), *fields(Filters)) if entry.metadata} | PARAMETERS
-MATCHING_OPTIONS = {name: OPTIONS[name] for name in ("syntax", "unit", "tag", "file", "doc", "where")}
+FILE_OPTIONS = {entry.name: entry for entry in fields(_Files)}
+OPTIONS = {entry.name: entry for entry in (*fields(SearchOptions), *fields(Filters)) if entry.metadata}
+OPTIONS |= FILE_OPTIONS | PARAMETERS
+# A ranker keeps those that decide which hits it is given, and with what scores.
+TUNED_OPTIONS = ("model", "phrase_weight", "expand", "unit", "tag", *PARAMETERS)
+MATCHING_OPTIONS = {name: OPTIONS[name] for name in ("syntax", "unit", "tag", "file", "doc", "where", "synonyms")}
 
 
 def matching_options(**given: Any) -> SearchOptions:
@@ -57,10 +75,26 @@ def matching_options(**given: Any) -> SearchOptions:
 
 def search_options(**given: Any) -> SearchOptions:
     """Checked options, from the names in OPTIONS. None stands for the default."""
+    if given and (given.get("ranker") is not None or given.get("synonyms") is not None):
+        given = _with_files_read(given)
     try:
         return _remembered(**given)
     except TypeError:  # a list, say, which cannot be remembered
         return _checked(**given)
+
+
+def _with_files_read(given: dict[str, Any]) -> dict[str, Any]:
+    """The options that a ranker was tuned with stand in for those that were left at their defaults."""
+    if (synonyms := given.get("synonyms")) is not None and not isinstance(synonyms, Synonyms):
+        given["synonyms"] = parsed_file(synonyms, "synonyms", read_synonyms)
+    if (ranker := given.get("ranker")) is None:
+        return given
+    ranker = given["ranker"] = ranker if isinstance(ranker, Ranker) else Ranker.load(ranker)
+    own = {name for name in ("unit", "tag") if given.get("unit") or given.get("tag")}
+    for name, value in ranker.options.items():
+        if name in TUNED_OPTIONS and name not in own and given.get(name) in (None, getattr(SearchOptions, name, None)):
+            given[name] = value
+    return given
 
 
 def _checked(**given: Any) -> SearchOptions:

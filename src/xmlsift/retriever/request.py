@@ -44,7 +44,7 @@ class Request:
     ) -> None:
         text = _checked(text)
         self.text, self.options, self.searchable, self._style = text, options, searchable, style
-        self._naming = Naming(searchable)
+        self._naming = Naming(searchable, options.synonyms)
         self._resolvers: list[Resolver] = []
         where, region = self._where(options.filters.where) if options.filters.where else (None, None)
         syntax = options.syntax or _QUERY
@@ -138,6 +138,9 @@ class Request:
             return []
         in_text = {name for resolver in self._resolvers for name in resolver.names_in_text}
         return [*self._naming.notes(in_text), *(note for each in self._resolvers for note in each.notes())]
+
+    def unknown_words(self) -> list[str]:
+        return [] if self.ids.count else self._resolvers[0].unknown_words()
 
     def suggestion(self) -> str | None:
         words = [word for word in self._resolvers[0].words if word.written not in self._naming.missing]

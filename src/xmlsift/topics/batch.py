@@ -10,6 +10,7 @@ from xmlsift.errors import DamagedIndexError, UsageError, XmlsiftError
 from xmlsift.index import Index
 from xmlsift.paths import StrPath
 from xmlsift.retriever.options import search_options
+from xmlsift.retriever.results.hits import Hits
 from xmlsift.topics.choices import Field, Task
 from xmlsift.topics.runs import Ranking, Run
 from xmlsift.topics.tasks import shape
@@ -26,6 +27,30 @@ Topics = StrPath | Mapping[str, str] | Iterable[Topic]
 @dataclass
 class BatchRun(Run):
     problems: list[str] = field(default_factory=list)  # a line for each topic left out
+    unknown_words: dict[str, list[str]] = field(default_factory=dict)  # by topic: those that the index lacks
+
+
+def topic_list(topics: Topics) -> tuple[list[Topic], list[str]]:
+    """Also gives a line for each topic that cannot be read."""
+    if isinstance(topics, str | os.PathLike):
+        return read_topics(Path(topics))
+    if isinstance(topics, Mapping):
+        return [Topic(str(key), text, text, text, text) for key, text in topics.items()], []
+    return list(topics), []
+
+
+def search_topic(index: Index, topic: Topic, field: Field, k: int, options: dict[str, Any]) -> Hits | str:
+    """The topic's hits, or why it has none."""
+    text = topic.text(field)
+    if not text.strip():
+        return f"topic {topic.id}: it has no {field}"
+    syntax = "nexi" if field is Field.CASTITLE else "inex" if topic.inex else "plain"
+    try:
+        return index.search(text, k, **{"syntax": syntax, **options})
+    except DamagedIndexError:
+        raise
+    except XmlsiftError as error:
+        return f"topic {topic.id}: {error}"
 
 
 @dataclass(frozen=True)
@@ -37,21 +62,12 @@ class _Searcher:
     with_paths: bool
     options: dict[str, Any]
 
-    def search_all(self, topics: list[Topic]) -> list[Ranking | str]:
-        return [self._search(topic) for topic in topics]
+    def search_all(self, topics: list[Topic]) -> list[tuple[Ranking, list[str]] | str]:
+        """For each: its results and its unknown words, or why it has none."""
+        found = (search_topic(self.index, topic, self.field, self.k, self.options) for topic in topics)
+        return [hits if isinstance(hits, str) else (self._ranking(hits), hits.unknown_words) for hits in found]
 
-    def _search(self, topic: Topic) -> Ranking | str:
-        """The topic's results, or why it has none."""
-        text = topic.text(self.field)
-        if not text.strip():
-            return f"topic {topic.id}: it has no {self.field}"
-        syntax = "nexi" if self.field is Field.CASTITLE else "inex" if topic.inex else "plain"
-        try:
-            hits = self.index.search(text, self.k, **{"syntax": syntax, **self.options})
-        except DamagedIndexError:
-            raise
-        except XmlsiftError as error:
-            return f"topic {topic.id}: {error}"
+    def _ranking(self, hits: Hits) -> Ranking:
         if not self.with_paths:
             found = Ranking(hits.docs(), hits.scores, *hits.extents())
             return shape(found, self.task) if self.task.ranks_articles else found
@@ -78,11 +94,7 @@ def run_topics(
     A topic that cannot be read or run is named in the result's `problems`, and stops no other.
     """
     run = BatchRun(name, task=Task(task))
-    if isinstance(topics, str | os.PathLike):
-        topics, run.problems = read_topics(Path(topics))
-    elif isinstance(topics, Mapping):
-        topics = [Topic(str(key), text, text, text, text) for key, text in topics.items()]
-    topics = list(topics)
+    topics, run.problems = topic_list(topics)
     options = {key: value for key, value in options.items() if value is not None}
     if search_options(**options).filters.overlap and Task(task).forbids_overlap:
         raise UsageError(f"the {task} task allows no overlap; use --task thorough")
@@ -101,5 +113,6 @@ def run_topics(
         if isinstance(result, str):
             run.problems.append(result)
         else:
-            run.rankings[topic.id] = result
+            run.rankings[topic.id], unknown = result
+            run.unknown_words |= {topic.id: unknown} if unknown else {}
     return run

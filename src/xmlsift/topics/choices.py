@@ -30,3 +30,9 @@ class RunFormat(Choice):
     XPATH = "xpath"
     TREC = "trec"
     INEX = "inex"
+
+
+class FusionMethod(Choice):
+    RRF = "rrf"
+    COMBSUM = "combsum"
+    COMBMNZ = "combmnz"

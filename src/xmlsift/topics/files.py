@@ -12,6 +12,7 @@ from xmlsift.errors import XmlsiftError
 from xmlsift.paths import StrPath
 
 _COMMENT_LINE = re.compile(r"^[ \t]*#+(?:[ \t].*)?$", re.MULTILINE)
+_HASH_LINE = re.compile(r"^#.*$", re.MULTILINE)
 _WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,18}")
 
 
@@ -34,8 +35,11 @@ def is_markup(text: str) -> bool:
 
 
 def split_lines(text: str) -> list[str]:
-    """All lines. Comments become blank, so that line numbers hold."""
-    lines = (_COMMENT_LINE.sub("", text) if "#" in text else text).split("\n")
+    """All lines. Comments become blank, so that line numbers hold. If every line starts with #, ids do."""
+    if "#" in text:
+        text = _COMMENT_LINE.sub("", text)
+        text = rest if (rest := _HASH_LINE.sub("", text)).strip() else text
+    lines = text.split("\n")
     return [_unquoted(line) for line in lines] if re.match(r'\s*"', text) else lines
 
 

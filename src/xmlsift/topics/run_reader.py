@@ -1,5 +1,6 @@
 """Reading run files. The format is recognised from the content."""
 
+import re
 import warnings
 from collections.abc import Callable
 from itertools import islice, pairwise
@@ -18,7 +19,8 @@ from xmlsift.topics.spans import LONGEST_TEXT
 
 Rows = NDArray[np.void]
 
-_TREC = [("topic", "O"), ("Q0", "U1"), ("doc", "O"), ("rank", "i8"), ("score", "f8"), ("run_id", "U1")]
+_TREC = [("topic", "O"), ("Q0", "U1"), ("doc", "O"), ("rank", "f8"), ("score", "f8"), ("run_id", "U1")]
+_PLACE = re.compile(r"-?[0-9]+|.*/.*|.*\[[0-9]+\]")
 _COLUMNS = {6: _TREC, 7: [*_TREC, ("path", "O")], 8: [*_TREC, ("offset", "i8"), ("length", "i8")]}
 
 
@@ -53,16 +55,20 @@ def read_run(path: StrPath) -> Run:
 def _parse(lines: list[str], numbers: Ints) -> tuple[Rows, Ints]:
     """The table of results, and each row's line number."""
     # The commonest width, so that a broken first line is blamed and not the second.
-    width = mode(len(line.split()) for _, line in islice(filled(lines), 25))
-    columns = _COLUMNS.get(width, _COLUMNS[8])
+    samples = [line.split() for _, line in islice(filled(lines), 25)]
+    columns, used = _COLUMNS.get(mode(map(len, samples)), _COLUMNS[8]), None
+    # trec_eval passes over further columns. So do we, unless they may be meant as a place.
+    extras = [fields[len(_TREC)] for fields in samples if fields[len(_TREC) :]]
+    if extras and not any(map(_PLACE.fullmatch, extras)):
+        columns, used = _TREC, range(len(_TREC))
     try:
         # Before numpy 2.3, a fraction where a whole number belongs is cut with only a warning.
         with warnings.catch_warnings(action="error", category=DeprecationWarning):
-            rows = np.loadtxt(lines, dtype=columns, comments=None, ndmin=1)
+            rows = np.loadtxt(lines, dtype=columns, comments=None, ndmin=1, usecols=used)
     except (ValueError, DeprecationWarning) as error:
         for position, line in filled(lines):
             try:
-                _check_line(line.split(), columns)
+                _check_line(line.split()[: len(used) if used else None], columns)
             except ValueError as cause:
                 raise _BadLine(numbers[position - 1], cause) from None
         raise _BadLine(numbers[0], f"cannot read the run from here on: {error}") from None
@@ -76,8 +82,8 @@ def _check_line(fields: list[str], columns: list[tuple[str, str]]) -> None:
         names = " ".join(name for name, _ in columns)
         raise ValueError(f"expected {len(columns)} fields ({names}), found {len(fields)}")
     for text, (name, kind) in zip(fields, columns, strict=True):
-        if kind == "i8":
-            whole_number(text, name)
+        if kind == "i8" or name == "rank":
+            whole_number(re.sub(r"\.0*$", "", text) if name == "rank" else text, name)
         elif kind == "f8":
             try:
                 float(text.replace("_", "?").encode())  # as strict as loadtxt
@@ -93,6 +99,7 @@ def _rankings(rows: Rows, numbers: Ints) -> dict[str, Ranking]:
     names = rows.dtype.names or ()
     offsets = lengths = paths = None
     refuse(np.isnan(rows["score"]), lambda row: "the score must be a number, not nan")
+    refuse(rows["rank"] != np.floor(rows["rank"]), lambda row: f"the rank must be a whole number, not '{row['rank']}'")
     if "path" in names:
         paths = rows["path"]
         refuse(paths.astype("U1") != "/", lambda row: f"expected a path or an offset and a length: {row['path']}")

@@ -1,8 +1,9 @@
 """Runs in memory: for each topic, columns of results, best first."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from numbers import Real
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -78,7 +79,7 @@ def first_positions(names: Strings) -> tuple[dict[str, int], Ints]:
 def strictly_descending(scores: Floats) -> Floats:
     """Lower each score as little as keeps it below the one before, even as a 32-bit float.
 
-    trec_eval ignores ranks: it sorts on 32-bit scores, and breaks ties by document id.
+    trec_eval ignores ranks: it sorts on scores, which had 32 bits before version 10, and breaks ties by document id.
     """
     if not (np.abs(scores) < 1e38).all():
         raise UsageError("scores must be finite numbers below 1e38")
@@ -107,6 +108,20 @@ class Run:
     task: Task | None = None
     file: str | None = None
 
+    @classmethod
+    def from_dict(cls, scores: Mapping[Any, Mapping[Any, float]], name: str = "run") -> Self:
+        """From scores by topic and document, as BEIR and ir_measures give them."""
+        run = cls(name)
+        for topic, docs in scores.items():
+            if not isinstance(docs, Mapping) or not all(
+                isinstance(each, Real) and each == each for each in docs.values()
+            ):
+                raise UsageError(f"topic {topic} of the run must map documents to numbers")
+            # With lines, as from a file, tied scores stay tied.
+            ranking = Ranking(list(map(str, docs)), list(docs.values()), lines=range(1, len(docs) + 1))
+            run.rankings[str(topic)] = ranking[np.argsort(-ranking.scores, kind="stable")]
+        return run
+
     def to_dict(self) -> dict[str, dict[str, float]]:
         """Each document's best score, by topic."""
         best = {topic: ranking.best_of_each_document() for topic, ranking in self.rankings.items() if ranking}
@@ -132,4 +147,4 @@ class Run:
     def place(self, topic: str, position: int) -> str:
         """Where a message should send the user for this result."""
         lines = self.rankings[topic].lines
-        return f"topic {topic}, rank {position + 1}" if lines is None else f"line {lines[position]}"
+        return f"topic {topic}, rank {position + 1}" if lines is None or not self.file else f"line {lines[position]}"

@@ -1,11 +1,13 @@
-"""Topic files: INEX XML, TREC SGML, and `id text` lines.
+"""Topic files: INEX XML, TREC SGML, JSON Lines, and `id text` lines.
 
 A file is cut into topics before any is parsed, so that a broken topic costs only itself.
 """
 
 import html
+import json
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -83,9 +85,9 @@ def _entries(file: Path) -> list[_Entry]:
         text = _COMMENT.sub(lambda found: found["cdata"] or "\n" * found[0].count("\n"), text)
         entries = list(_xml_entries(text)) or list(_trec_entries(text))
     else:
-        entries = [] if text.lstrip().startswith(("{", "[")) else list(_line_entries(text))
+        entries = list(_json_entries(text) if text.lstrip().startswith(("{", "[")) else _line_entries(text))
     if not entries:
-        raise XmlsiftError(f"{file}: no topics found; expected INEX XML, TREC topics or `id text` lines")
+        raise XmlsiftError(f"{file}: no topics found; expected INEX XML, TREC topics, JSON Lines or `id text` lines")
     return entries
 
 
@@ -196,6 +198,28 @@ def _trec_fields(tags: list[str], texts: list[str]) -> dict[str, str]:
 
 _TREC_FIELDS = ("num", "title", "desc", "narr", "head", "dom", "smry", "con", "fac", "def", "top", "doc")
 _TREC_BOUNDS = {"docno", *_TREC_FIELDS, *(f"/{tag}" for tag in _TREC_FIELDS)}
+
+
+# JSON Lines, as BEIR and ir_datasets write them.
+
+_ID_KEYS, _TEXT_KEYS = ("_id", "query_id", "qid", "id"), ("text", "query", "title", "question")
+
+
+def _json_entries(text: str) -> Iterator[_Entry]:
+    entries = [_json_entry(number, line) for number, line in filled(text.split("\n"))]
+    return iter(entries if any(entry.id for entry in entries) else ())
+
+
+def _json_entry(number: int, line: str) -> _Entry:
+    record = None
+    with suppress(ValueError, RecursionError):
+        record = json.loads(line)
+    fields = record if isinstance(record, dict) else {}
+    topic_id, title, description = (
+        next((_tidy(str(fields[key])) for key in keys if isinstance(fields.get(key), str | int)), "")
+        for keys in (_ID_KEYS, _TEXT_KEYS, ("description",))
+    )
+    return _Entry(number, topic_id, partial(Topic, title=title, description=description))
 
 
 # Lines: an id, then white space or (after a number) punctuation, then the title.

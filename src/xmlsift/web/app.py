@@ -11,6 +11,8 @@ from starlette.types import ASGIApp
 import xmlsift
 from xmlsift.errors import DamagedIndexError, StoppedError, XmlsiftError
 from xmlsift.index import Index
+from xmlsift.paths import StrPath
+from xmlsift.retriever.options import search_options
 from xmlsift.web import api, pages
 from xmlsift.web.guard import Guard
 from xmlsift.web.limiting import DEFAULT_SECONDS
@@ -18,8 +20,14 @@ from xmlsift.web.live import LiveIndex
 from xmlsift.web.parameters import describe
 
 
-def create_app(index: Index, hosts: Iterable[str] = (), seconds: float = DEFAULT_SECONDS) -> ASGIApp:
-    """`hosts` are the names that it answers to, beside localhost and its own address. A query may take `seconds`."""
+def create_app(
+    index: Index, hosts: Iterable[str] = (), seconds: float = DEFAULT_SECONDS, **files: StrPath | None
+) -> ASGIApp:
+    """`hosts` are the names that it answers to, beside localhost and its own address. A query may take `seconds`.
+
+    `files` are the `ranker` and the `synonyms` for every query.
+    """
+    search_options(**files)
     app = FastAPI(
         title="xmlsift",
         summary="Search XML and HTML for the relevant element or passage.",
@@ -30,7 +38,7 @@ def create_app(index: Index, hosts: Iterable[str] = (), seconds: float = DEFAULT
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.index, app.state.seconds = LiveIndex(index), seconds
+    app.state.index, app.state.seconds, app.state.files = LiveIndex(index), seconds, files
     app.include_router(api.router)
     app.include_router(pages.router)
     app.mount("/static", StaticFiles(packages=[("xmlsift.web", "static")]))

@@ -9,7 +9,7 @@ from starlette.requests import Request
 from xmlsift.errors import UsageError
 from xmlsift.index import DEFAULT_K
 from xmlsift.options import given_as
-from xmlsift.retriever.options import MATCHING_OPTIONS, OPTIONS, PARAMETERS
+from xmlsift.retriever.options import FILE_OPTIONS, MATCHING_OPTIONS, OPTIONS, PARAMETERS
 from xmlsift.retriever.results.concordance import DEFAULT_WIDTH
 
 MAX_K = 1500
@@ -43,7 +43,14 @@ class Parameters(BaseModel):
             parsed: Self = _with_ranking(cls).model_validate(sent)
         except ValidationError as error:
             raise UsageError(describe(error.errors())) from None
-        return parsed, {name: getattr(parsed, name) for name in sent if name not in cls.model_fields}
+        options = {name: getattr(parsed, name) for name in sent if name not in cls.model_fields}
+        for name in FILE_OPTIONS.keys() & cls.options.keys():
+            file, is_wanted = request.app.state.files.get(name), options.pop(name, None)
+            if is_wanted and not file:
+                raise UsageError(f"{name}: the server was started without --{name}")
+            if file and is_wanted is not False:
+                options[name] = file
+        return parsed, options
 
     @classmethod
     def openapi(cls) -> dict[str, Any]:
@@ -115,4 +122,6 @@ def _with_ranking(own: type[Parameters]) -> Any:
     for name, option in own.options.items():
         default = None if name in PARAMETERS else option.default  # a parameter's depends on the model and the unit
         options[name] = (given_as(option), Field(default, description=option.metadata["help"]))
+        if name in FILE_OPTIONS:  # a client must not make the server read a file
+            options[name] = (bool | None, Field(None, description=f"false leaves out the server's --{name} file."))
     return create_model(own.__name__, __base__=own, **options)

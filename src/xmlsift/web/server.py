@@ -9,6 +9,7 @@ from anyio.to_thread import current_default_thread_limiter
 
 from xmlsift.errors import XmlsiftError
 from xmlsift.index import Index
+from xmlsift.paths import StrPath
 from xmlsift.web.app import create_app
 from xmlsift.web.guard import MAX_HEADER_BYTES, MAX_URL_BYTES
 from xmlsift.web.limiting import DEFAULT_SECONDS
@@ -21,8 +22,15 @@ class Server:
     """Listens from the moment that it is made, so that its address can be told before it runs."""
 
     def __init__(
-        self, index: Index, host: str, port: int, other_names: Iterable[str] = (), seconds: float = DEFAULT_SECONDS
+        self,
+        index: Index,
+        host: str,
+        port: int,
+        other_names: Iterable[str] = (),
+        seconds: float = DEFAULT_SECONDS,
+        **files: StrPath | None,
     ) -> None:
+        app = create_app(index, [host, *other_names], seconds, **files)
         is_ipv6 = ":" in host
         try:
             self._socket = socket.create_server((host, port), family=socket.AF_INET6 if is_ipv6 else socket.AF_INET)
@@ -34,7 +42,7 @@ class Server:
         self.address, port = self._socket.getsockname()[:2]
         self.url = f"http://[{host}]:{port}/" if is_ipv6 else f"http://{host}:{port}/"
         self._config = uvicorn.Config(
-            create_app(index, [host, *other_names], seconds),
+            app,
             http="h11",  # which stops reading a request that has outgrown its limit
             h11_max_incomplete_event_size=MAX_URL_BYTES + MAX_HEADER_BYTES,
             ws="none",

@@ -73,7 +73,10 @@ class Finder:
     def _distinct(self, runs: Ints) -> Matches:
         """Of those with one start, the first stays."""
         _, rows = np.unique(runs[0], return_index=True)
-        return matches_at(self._collection, *runs[:, rows])
+        return self.matches(runs[:, rows])
+
+    def matches(self, runs: Ints) -> Matches:
+        return matches_at(self._collection, *runs)
 
     def _only_typed(self, postings: Postings) -> Matches:
         return self._in_sequence([postings])

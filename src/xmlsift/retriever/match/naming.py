@@ -11,6 +11,7 @@ from xmlsift.retriever.match.fields import Field
 from xmlsift.retriever.match.regions import Region
 from xmlsift.retriever.match.searchable import Searchable
 from xmlsift.retriever.query.reading import describe
+from xmlsift.retriever.query.synonyms import Synonyms
 from xmlsift.retriever.query.tree import Group, InField, Node, Range
 from xmlsift.retriever.query.values import literal_of
 
@@ -19,10 +20,10 @@ _VALUES_COMPARED = 20_000
 
 
 class Naming:
-    __slots__ = ("_searchable", "_unmet", "missing")
+    __slots__ = ("_searchable", "_unmet", "missing", "synonyms")
 
-    def __init__(self, searchable: Searchable) -> None:
-        self._searchable = searchable
+    def __init__(self, searchable: Searchable, synonyms: Synonyms | None = None) -> None:
+        self._searchable, self.synonyms = searchable, synonyms
         self.missing: list[str] = []  # names of tags
         self._unmet: list[tuple[Field, Node]] = []
 

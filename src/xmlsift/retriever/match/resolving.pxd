@@ -26,7 +26,7 @@ cdef class Resolver:
     cdef readonly Resolved result
     cdef readonly list words
     cdef readonly set names_in_text
-    cdef object _searchable, _style, _collection, _naming
+    cdef object _searchable, _style, _collection, _naming, _substituter
     cdef Finder _finder
     cdef dict _rows, _meeting
     cdef list _notes, _missed
@@ -40,8 +40,10 @@ cdef class Resolver:
     cdef bint _is_dropped(self, Word word) except -1
     cdef bint _is_meant(self, Word word) except -1
     cdef list _typed_words(self, list words)
-    @cython.locals(first=Word, pieces=list, found=list)
     cdef _loose(self, node, _Scope scope)
+    @cython.locals(first=Word, pieces=list, found=list)
+    cdef list _any_of(self, list words, bint is_prose, _Scope scope)
+    cdef list _with_synonyms(self, list words, synonyms, _Scope scope)
     cdef list _in_prose(self, list pieces, _Scope scope)
     @cython.locals(word=Word)
     cdef list _typed_word(self, list pieces, _Scope scope)
@@ -51,7 +53,7 @@ cdef class Resolver:
     @cython.locals(finder=Finder, term=Term, words=list)
     cdef _phrase(self, phrase, _Scope scope)
     @cython.locals(finder=Finder)
-    cdef Postings _occurrences(self, phrase)
+    cdef Postings _occurrences(self, phrase, bint is_as_typed)
     cdef _hinted(self, list words, _Scope scope)
     @cython.locals(known=Term, terms=list)
     cdef Postings _add(self, Term term, _Scope scope)

@@ -13,9 +13,11 @@ from xmlsift.retriever.match.proximity import runs_near
 from xmlsift.retriever.match.regions import Region, both
 from xmlsift.retriever.match.searchable import Searchable
 from xmlsift.retriever.match.spans import SortedSpans, Spans, is_covered
+from xmlsift.retriever.match.substituting import Substituter
 from xmlsift.retriever.match.terms import Resolved, Term, TermStyle, TermSymbols
 from xmlsift.retriever.query import gaps
 from xmlsift.retriever.query.reading import describe
+from xmlsift.retriever.query.synonyms import Substitution
 from xmlsift.retriever.query.tree import (
     Boost,
     Filtered,
@@ -105,6 +107,7 @@ class Resolver:
         self.names_in_text: set[str] = set()  # that were no tags, but the start of a compound
         self._searchable, self._style, self._collection = searchable, style, searchable.snapshot.collection
         self._finder = Finder(searchable, self.words)
+        self._substituter = Substituter(naming.synonyms, self._finder) if naming.synonyms else None
         self._rows: dict[object, int] = {}
         self._meeting: dict[int, SortedSpans] = {}  # by the id of a Within
         self._notes: list[str] = []
@@ -132,7 +135,12 @@ class Resolver:
             f"nothing has {describe(each)} as written; {describe(Phrase(each.words, Match.STEMS))} finds other forms"
             for each in others
         )
-        return list(dict.fromkeys([*self._notes, *hints]))
+        return list(dict.fromkeys([*self._notes, *hints, *(self._substituter.notes if self._substituter else ())]))
+
+    def unknown_words(self) -> list[str]:
+        """As they were typed."""
+        words = (word for word in self.words if not (word.column or self._finder.is_stop(word)))
+        return list(dict.fromkeys([word.written for word in words if not self._finder.entry(word.form).key]))
 
     def in_a_row(self) -> Postings:
         return self._finder.stems(self.words)
@@ -247,21 +255,42 @@ class Resolver:
         return parted
 
     def _loose(self, node: Loose, scope: _Scope) -> Condition:
+        found, start = [], len(self.result.sequence)
+        for words, synonyms in self._substituter.split(node.words) if self._substituter else ((node.words, None),):
+            found += (
+                self._with_synonyms(words, synonyms, scope) if synonyms else self._any_of(words, node.is_prose, scope)
+            )
+        if node.quoted:
+            self.result.quoted.append(self.result.sequence[start:])
+        return Clause(found, [], [])
+
+    def _any_of(self, words: list[Word], is_prose: bool, scope: _Scope) -> list[Condition]:
         found: list[Condition] = []
-        unspaced, start = [], len(self.result.sequence)
-        for pieces in self._typed_words(node.words):
+        unspaced = []
+        for pieces in self._typed_words(words):
             first = pieces[0]
             if first.is_unspaced and self._style.pairs_characters:
                 unspaced += pieces
-            elif node.is_prose:
+            elif is_prose:
                 found += self._in_prose(pieces, scope)
             else:
                 found += self._typed_word(pieces, scope)
         if unspaced:
             found += self._unspaced(unspaced, scope)
-        if node.quoted:
-            self.result.quoted.append(self.result.sequence[start:])
-        return Clause(found, [], [])
+        return found
+
+    def _with_synonyms(self, words: list[Word], synonyms: Substitution, scope: _Scope) -> list[Condition]:
+        """Each typed word is a term, and a synonym of them all is an occurrence of each."""
+        substituter, found = self._substituter, list[Condition]()
+        assert substituter is not None
+        others = list(map(substituter.postings, synonyms.others))
+        groups = typed_words(words) if synonyms.is_kept and not words[0].is_unspaced else [words]
+        for pieces in [each for each in groups if each[1:] or not self._is_dropped(each[0])] or [words]:
+            own = [substituter.postings(pieces)] if synonyms.is_kept else []
+            found.append(
+                self._add(Term(f"{as_typed(pieces).lower()} or a synonym", substituter.any_of(own + others)), scope)
+            )
+        return found
 
     def _in_prose(self, pieces: list[Word], scope: _Scope) -> list[Condition]:
         found: list[Condition] = [self._word(word, scope) for word in pieces if not self._is_dropped(word)]
@@ -317,25 +346,29 @@ class Resolver:
         words, match, finder = phrase.words, phrase.match, self._finder
         if not words:
             return Clause([], [], [])
+        if match is Match.WRITTEN and not self._style.quotes_filter:
+            return self._hinted(words, scope)
+        if self._substituter and match is not Match.LITERAL and (wordings := self._substituter.wordings(words)):
+            self._is_plain = False
+            parts = [self._occurrences(phrase._replace(words=each), each is words) for each in wordings]
+            return self._add(Term(f"{describe(phrase)} or a synonym", self._substituter.any_of(parts)), scope)
         if match is Match.BARE:
             groups = self._typed_words(words)
             groups = [each for each in groups if each[1:] or not finder.is_stop(each[0])] or groups
             if len(groups) == 1:
                 found = self._typed_word(groups[0], scope.required())
                 return found[0] if found else Clause([], [], [])
-        if match is Match.WRITTEN and not self._style.quotes_filter:
-            return self._hinted(words, scope)
         if match is Match.STEMS and not words[1:]:
             return self._word(words[0], scope)
         self._is_plain = False
-        term = Term(describe(phrase), self._occurrences(phrase))
+        term = Term(describe(phrase), self._occurrences(phrase, True))
         if match is Match.WRITTEN or match is Match.LITERAL:
             term.symbols = TermSymbols(words[0].before.lstrip(), words[-1].after.rstrip())
         if words[1:]:
             term.parts = tuple([finder.any_form(word) for word in words if not finder.is_stop(word)])
         return self._add(term, scope)
 
-    def _occurrences(self, phrase: Phrase) -> Postings:
+    def _occurrences(self, phrase: Phrase, is_as_typed: bool) -> Postings:
         words, finder = phrase.words, self._finder
         if phrase.slop is not None:
             return finder.near(words, phrase.slop)
@@ -346,10 +379,12 @@ class Resolver:
             if found.count:
                 self.names_in_text.add(as_typed(words).partition(":")[0])
             return found
+        if phrase.match is Match.BARE and self._substituter:
+            return self._substituter.postings(words)
         if phrase.match is not Match.WRITTEN:
             return finder.stems(words)
         found = finder.written(words)
-        if not found.count:
+        if is_as_typed and not found.count:
             self._missed.append(phrase)
         return found
 

@@ -50,7 +50,7 @@ class Bm25:
         Stages(articles, self._scorer(), candidates.source(), ceiling).collect(collector)
 
     def explain(self, span: Ints, score: float) -> list[Contribution]:
-        parts = self._scorer().explain(span)[1][:-1]
+        parts = self._scorer().parts(span[None])[1][0, :-1].tolist()
         return [
             Contribution(term.kind, term.text, part)
             for term, part in zip(self._request.query.terms, parts, strict=True)

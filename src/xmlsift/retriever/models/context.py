@@ -15,6 +15,7 @@ from math import expm1, log
 
 from xmlsift.retriever.match.candidates import Kind
 from xmlsift.retriever.match.filters import Unit
+from xmlsift.retriever.match.spans import Floats, Spans
 from xmlsift.retriever.match.terms import Term, TermStyle
 from xmlsift.retriever.models.kernels.bm25 import Weights
 from xmlsift.retriever.models.kernels.collector import Collector
@@ -161,6 +162,11 @@ class Context:
     def _scorer(self) -> SpanScorer:
         return SpanScorer(self._request.searchable.snapshot.collection, self._features, self._formula)
 
+    def parts(self, spans: Spans) -> tuple[Floats, Floats]:
+        """A row for each span, through its article and through itself. The columns are terms, pairs and the heading."""
+        found: tuple[Floats, Floats] = self._scorer().parts(spans)
+        return found
+
     def explain(self, span: Ints, score: float) -> list[Contribution]:
         terms = self._request.query.terms
         labels = [(term.kind, term.text) for term in terms]
@@ -169,7 +175,7 @@ class Context:
             for first, second, _, any_order in self._pairs
         ]
         labels.append(("id" if self._request.ids.count else "heading", self._request.text.strip()))
-        article, own = self._scorer().explain(span)
+        article, own = (each[0].tolist() for each in self.parts(span[None]))
         is_deep = self._stages.is_deep(doc_of(span[0]))
         factor = self._stages.likeness_factor(doc_of(span[0])) if is_deep else 1
         if not is_deep:

@@ -43,3 +43,7 @@ cdef class _Parser:
 
 cdef _leaf(token)
 cdef _quoted(token)
+
+
+@cython.locals(clause=_Clause, last=_Clause)
+cdef list _with_neighbours_joined(list clauses)

@@ -11,6 +11,8 @@ A word may have the wildcards * and ?, in quotes too. A name is that of a field,
 """
 
 import re
+from itertools import groupby
+from operator import itemgetter
 from typing import Protocol
 
 from xmlsift.errors import UsageError
@@ -44,6 +46,9 @@ class Syntax(Choice):
 
 class Names(Protocol):
     """What the collection has."""
+
+    @property
+    def synonyms(self) -> object: ...
 
     def has_tag(self, name: str) -> bool: ...
 
@@ -91,7 +96,11 @@ def parse_hints(text: str) -> Node:
     if not any(sign or quoted for sign, quoted, _ in parts):
         return Loose(words_of(text), is_prose=True)
     kept = [(words_of(quoted or word), bool(quoted)) for sign, quoted, word in parts if not sign]
-    return Group([Loose(words, quoted, is_prose=True) for words, quoted in kept], [], [])
+    runs: list[Node] = []
+    for is_quoted, alike in groupby(kept, key=itemgetter(1)):
+        own = [Loose(words, is_quoted, is_prose=True) for words, _ in alike]
+        runs += own if is_quoted else [in_a_row(own)]
+    return Group(runs, [], [])
 
 
 def parse_query(text: str, names: Names, is_condition: bool = False) -> Node:
@@ -146,6 +155,30 @@ def _group(clauses: list[_Clause], needs_all: bool) -> Group | Filtered:
     if not any(fields):
         return group
     return Filtered(group, fields) if any(group) else fields
+
+
+def _with_neighbours_joined(clauses: list[_Clause]) -> list[_Clause]:
+    """Plain words in a row become one run, in which a synonym of several words can be found."""
+    joined: list[_Clause] = []
+    for clause in clauses:
+        last = joined[-1] if joined else None
+        if (
+            last
+            and last.sign == clause.sign == _UNSIGNED
+            and isinstance(last.node, Loose)
+            and isinstance(clause.node, Loose)
+        ):
+            last.node = in_a_row([last.node, clause.node])
+        else:
+            joined.append(clause)
+    return joined
+
+
+def in_a_row(runs: list[Loose]) -> Loose:
+    words = []
+    for run in runs:
+        words += [word if at else word.between(f" {word.before}", word.after) for at, word in enumerate(run.words)]
+    return Loose(words, is_prose=runs[0].is_prose)
 
 
 def _without(tokens: list[re.Match[str]], unpaired: set[re.Match[str]]) -> list[re.Match[str]]:
@@ -204,11 +237,14 @@ class _Parser:
             _Clause(_UNSIGNED, Group(list(map(_alone, either)), [], [])) if either[1:] else either[0]
             for either in alternatives
         ]
+        needs_all = _NOT in [clause.sign for clause in clauses]
+        if self._names.synonyms and not needs_all:
+            clauses = _with_neighbours_joined(clauses)
         if len(clauses) == 1:
             clause = clauses[0]
             if clause.sign == _UNSIGNED and isinstance(clause.node, Filtered):
                 return clause.node
-        return _group(clauses, needs_all=_NOT in [clause.sign for clause in clauses])
+        return _group(clauses, needs_all)
 
     def _run(self) -> list[_Clause]:
         clauses, has_and = [self._signed()], False

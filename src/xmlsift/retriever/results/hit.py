@@ -212,7 +212,7 @@ class Hit:
 
     def explain(self) -> list[Contribution]:
         """What each word and pair added to the score, most first."""
-        parts = self._hits.model.explain(np.array([self._start, self._end, self._ref]), self.score)
+        parts = self._hits.explain_span(np.array([self._start, self._end, self._ref]), self.score)
         return sorted((part for part in parts if part.score), key=lambda part: -part.score)
 
     def to_dict(self, fields: Sequence[str] = FIELDS) -> dict[str, Any]:

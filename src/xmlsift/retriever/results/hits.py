@@ -10,7 +10,7 @@ import numpy as np
 from xmlsift.errors import MissingExtraError
 from xmlsift.retriever.match.spans import Floats, Spans
 from xmlsift.retriever.matching import total_documents
-from xmlsift.retriever.models.scoring import Model
+from xmlsift.retriever.models.scoring import Contribution, Model
 from xmlsift.retriever.request import Request
 from xmlsift.retriever.results.export import Exportable
 from xmlsift.retriever.results.hit import FIELDS, Hit, hits_at
@@ -41,6 +41,7 @@ class Hits(Sequence[Hit], Exportable):
     own_columns = (*FIELDS, "markdown", "xml", "snippet")
     usual_columns = ("rank", "doc", "title", "*", "headings", "snippet", "path", "score")
     skipped = 0
+    explainer: Callable[[Ints, float], list[Contribution]] | None = None  # of a later stage
 
     def __init__(self, request: Request, model: Model, spans: Spans, scores: Floats) -> None:
         self.request, self.model, self.spans, self.scores = request, model, spans, scores
@@ -74,18 +75,14 @@ class Hits(Sequence[Hit], Exportable):
     def __repr__(self) -> str:
         return repr(list(self))
 
+    def explain_span(self, span: Ints, score: float) -> list[Contribution]:
+        return (self.explainer or self.model.explain)(span, score)
+
     def taking(self, rows: Ints | slice) -> Self:
         """These of the hits, in this order."""
         taken = copy(self)
         taken.spans, taken.scores = self.spans[rows], self.scores[rows]
         return taken
-
-    def rescored(self, scores: Floats) -> Self:
-        """The hits in the order of new scores. Ties keep their order."""
-        order = np.argsort(-scores, kind="stable")
-        hits = self.taking(order)
-        hits.scores = scores[order]
-        return hits
 
     def analysed(self, doc: int) -> Text:
         """A whole document with its elements, which XML and Markdown need. The last few are kept."""
@@ -121,6 +118,11 @@ class Hits(Sequence[Hit], Exportable):
     def suggestion(self) -> str | None:
         """The query with the words that the collection lacks replaced by the nearest that it has."""
         return self.request.suggestion()
+
+    @property
+    def unknown_words(self) -> list[str]:
+        """The query's words that the collection lacks in any form."""
+        return self.request.unknown_words()
 
     @property
     def reading(self) -> str | None:

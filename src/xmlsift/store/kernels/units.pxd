@@ -67,4 +67,6 @@ cdef class Units:
     cdef int find_unit(self, int64_t doc, int64_t unit, Row* row) except -1
     cpdef tuple extent(self, int64_t doc, int64_t unit)
     cpdef tuple shown(self, int64_t doc, int64_t unit, StoredText text)
+    cdef list names_in(self, int segment)
+    cpdef list names_around(self, int64_t doc, int first, int stop)
     cpdef str path(self, int64_t doc, int64_t unit)

@@ -98,12 +98,29 @@ class Units:
         start, end = text.stretch_of_words(first, first + cell(row, layout.UNIT_WORDS))
         return start - cell(row, layout.UNIT_LEAD), end + cell(row, layout.UNIT_TRAIL), cell(row, layout.UNIT_KIND)
 
+    def names_in(self, segment):
+        if self.names[segment] is None:
+            self.names[segment] = self.segments[segment].tag_names
+        return self.names[segment]
+
+    def names_around(self, doc: int64_t, first: cy.int, stop: cy.int) -> list[str]:
+        """Of the units that hold all these words, outermost first."""
+        rows, unit = cy.declare(UnitRows), cy.declare(Unit)
+        find_units(self.collection, doc, cy.address(rows))
+        table, names, found = cy.cast(Table, rows.table), self.names_in(rows.segment), []
+        number: int64_t = table.first_not_below(layout.UNIT_FIRST, first + 1, rows.root + 1, rows.root + rows.count)
+        number -= rows.root + 1
+        while number >= 0:
+            read_unit(cy.address(rows), number, cy.address(unit))
+            if unit.first <= first and stop <= unit.stop:
+                found.append(names[value_at(table, rows.root + number, layout.UNIT_NAME)])
+            number -= max(value_at(table, rows.root + number, layout.UNIT_ROWS_TO_PARENT), 1)
+        return found[::-1]
+
     def path(self, doc: int64_t, unit: int64_t) -> str:
         rows, row = cy.declare(UnitRows), cy.declare(Row)
         find_units(self.collection, doc, cy.address(rows))
-        if self.names[rows.segment] is None:
-            self.names[rows.segment] = self.segments[rows.segment].tag_names
-        names: list = self.names[rows.segment]
+        names: list = self.names_in(rows.segment)
         # It is written from its end. What does not fit goes on in `tail`.
         text = cy.declare(cy.char[512])
         end: cy.p_char = cy.cast(cy.p_char, text) + 512

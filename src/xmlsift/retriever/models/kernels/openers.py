@@ -69,7 +69,7 @@ class Openers:
             elif first > start + (0 if self.has_id else word_marks.LABEL_WORDS):
                 break
             elif first >= start or first + self.words == start:
-                share = max(share, AFTER_HEADING if first < start and has_match else 1)
+                share = max(share, AFTER_HEADING if first < start and (has_match or self.has_id) else 1)
             at += 1
         if self.has_id:  # a list starts where its first definition does, and the shorter of the two is meant
             share *= ID_SHARE * (2 - log2(end - start + 1) / 32)

@@ -2,6 +2,7 @@
 """Scores the spans of one document at a time from where the query's terms, and pairs of them, occur in it."""
 
 import cython as cy
+import numpy as np
 from cython.cimports.constants import marks as word_marks
 from cython.cimports.constants import roles
 from cython.cimports.libc.math import INFINITY, log, pow
@@ -51,17 +52,24 @@ class SpanScorer:
         head[0] = self.links.size // cy.sizeof(Link)
         return 0
 
-    def explain(self, span: cy.const[int64_t][::1]) -> tuple[list[float], list[float]]:
-        """What each feature, and then the heading, adds through the article and through the span itself."""
-        self.glance(doc_of(span[0]))
-        self.read()
-        memory: Buffer = Buffer()
-        parts = cy.cast(cy.p_double, memory.zeros(8 * (self.feature_count + 1)))
-        unit: Unit = Unit(position_of(span[0]), min(span[1] - place_of(self.doc, 0), NO_MORE), span[2], True, 0, 0)
-        self.score(cy.address(unit), parts)
-        share: cy.double = self.formula.context * self.share_of_article()
-        article = [share * self.features[number].article for number in range(self.feature_count)]
-        return [*article, share * self.heading_score], [parts[number] for number in range(self.feature_count + 1)]
+    def parts(self, spans: cy.const[int64_t][:, :]) -> tuple[np.ndarray, np.ndarray]:
+        """For each span, what each feature and then the heading adds: through the article, and through itself."""
+        result = np.zeros((2, spans.shape[0], self.feature_count + 1))
+        out: cy.double[:, :, ::1] = result
+        order: cy.Py_ssize_t[::1] = np.argsort(spans[:, 0])
+        for at in range(spans.shape[0]):
+            row, doc = order[at], doc_of(spans[order[at], 0])
+            if not at or doc != self.doc:
+                self.glance(doc)
+                self.read()
+            stop: cy.int = min(spans[row, 1] - place_of(doc, 0), NO_MORE)
+            unit: Unit = Unit(position_of(spans[row, 0]), stop, spans[row, 2], True, 0, 0)
+            self.score(cy.address(unit), cy.address(out[1, row, 0]))
+            share: cy.double = self.formula.context * self.share_of_article()
+            for number in range(self.feature_count):
+                out[0, row, number] = share * self.features[number].article
+            out[0, row, self.feature_count] = share * self.heading_score
+        return result[0], result[1]
 
     def glance(self, doc):
         """From its counts alone."""

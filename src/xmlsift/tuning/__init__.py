@@ -1,0 +1,1 @@
+"""Learning a ranker from topics and judgments."""

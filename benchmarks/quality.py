@@ -55,7 +55,7 @@ WITHOUT = {
     "the floor on length": {"min_words": 1},
 }
 ARTICLE_GRID = {"likeness": (0, 5, 20), "burstiness": (0, 0.7, 1.4), "b": (0.3, 0.5, 0.75), "phrase_weight": (0, 0.12)}
-PARAGRAPH_GRID = {"headings_above": (0, 3), "hit_k1": (0.8, 1.5), "hit_b": (0.4, 0.75), "local_idf": (0, 0.3)}
+PARAGRAPH_GRID = {"headings_above": (0, 3), "hit_k1": (0.8, 1.2, 1.8), "hit_b": (0.4, 0.75), "local_idf": (0, 0.3)}
 
 
 def files_of(name):

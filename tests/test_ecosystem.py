@@ -66,7 +66,7 @@ def test_pyterrier_scans_parameters_gets_text_and_rescores(sample_index):
     given = pandas.DataFrame(
         {"qid": "1", "query": "olive oil", "docno": ["sun", "olive", "olive-oil"], "own": [1, 2, 3]}
     )
-    rescored = retriever(given.assign(score=[3, 2, 1], rank=[0, 1, 2]))
+    rescored = Retriever(sample_index)(given.assign(score=[3, 2, 1], rank=[0, 1, 2]))
     assert rescored[["docno", "rank", "own"]].values.tolist() == [["olive-oil", 0, 3], ["olive", 1, 2], ["sun", 2, 1]]
     assert rescored["score"].tolist() == pytest.approx([*sample_index.search("olive oil", 2, unit="article").scores, 0])
 

@@ -94,7 +94,7 @@ def test_what_trec_eval_10_accepts_gets_its_figure(tmp_path, run):
 
 
 def test_beir_files_and_mappings_are_read_as_they_are(tmp_path):
-    (tmp_path / "test.tsv").write_text("query-id\tcorpus-id\tscore\n1\t0\t1\n1\tb\t2\n")
+    (tmp_path / "test.tsv").write_text("query-id\tcorpus-id\tscore\n1\t0\t1\n1\tb\t2.0\n")
     (tmp_path / "queries.jsonl").write_text('{"_id": "1", "text": "olive\\noil", "metadata": {}}\n{"_id": 2}\n{"_id"')
     topics, problems = read_topics(tmp_path / "queries.jsonl")
     assert [(topic.id, topic.title) for topic in topics] == [("1", "olive oil")] and len(problems) == 2

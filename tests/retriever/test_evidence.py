@@ -35,7 +35,7 @@ def test_likeness_is_the_cosine_with_the_centre_of_the_best_articles(index_of, m
         centre, best = Counter(), max(plain.values())
         for rank, (doc, score) in enumerate(list(plain.items())[:10], 1):
             centre.update({word: value * (score / best) ** 6 / sqrt(rank) for word, value in vectors[doc].items()})
-        norm, expected = sqrt(sum(value**2 for value in centre.values())), dict(plain)
+        norm, expected = sqrt(sum(value**2 for value in centre.values())), {doc: own / 21 for doc, own in plain.items()}
         for doc in list(plain)[:30]:
             expected[doc] *= 1 + 20 * sum(value * centre[word] for word, value in vectors[doc].items()) / norm
         hits = index.search(query, 99, unit="article", phrase_weight=0)

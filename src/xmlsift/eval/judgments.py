@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from xmlsift.topics.files import filled, read_text, split_lines, whole_number
 from xmlsift.topics.spans import LONGEST_TEXT
 
 _HEADER = re.compile(r"query[-_]id corpus[-_]id score", re.IGNORECASE)
+_TREC, _BEIR = ("topic", "0", "doc", "grade"), ("query-id", "corpus-id", "score")
 
 
 class Judgment(NamedTuple):
@@ -58,15 +60,14 @@ def read_qrels(path: StrPath) -> Qrels:
     has_header = bool(rows) and _HEADER.fullmatch(" ".join(rows[0][1])) is not None
     rows = rows[has_header:]
     # BEIR's have no second column. Without their header, a line that has lost its grade must not pass for one.
-    if all(len(fields) == 3 and (has_header or fields[1] not in ("0", "Q0")) for _, fields in rows[:25]):
-        rows = [(number, [fields[0], "0", *fields[1:]]) for number, fields in rows]
-    has_passages = 2 * sum(len(fields) > 4 for _, fields in rows) > len(rows)
-    parse = _passage_judgment if has_passages else _document_judgment
+    is_beir = has_header or all(len(fields) == 3 and fields[1] not in ("0", "Q0") for _, fields in rows[:25])
+    has_passages = not is_beir and 2 * sum(len(fields) > 4 for _, fields in rows) > len(rows)
+    parse = _passage_judgment if has_passages else partial(_document_judgment, names=_BEIR if is_beir else _TREC)
     topics: dict[str, dict[str, Judgment]] = {}
     for number, fields in rows:
         try:
             judgment = parse(fields)
-            topic, _, doc = fields[:3]
+            topic, doc = fields[0], fields[1 if is_beir else 2]
             if topics.setdefault(topic, {}).setdefault(doc, judgment) != judgment:
                 raise ValueError(f"an earlier line judges {doc} differently for topic {topic}")
         except ValueError as error:
@@ -82,10 +83,10 @@ def _checked(topics: dict[str, dict[str, Judgment]], has_passages: bool, origin:
     return Qrels(answerable if has_passages else topics, has_passages, origin)
 
 
-def _document_judgment(fields: list[str]) -> Judgment:
-    if len(fields) != 4:
-        raise ValueError(f"expected 4 fields (topic 0 doc grade), found {len(fields)}")
-    return Judgment(whole_number(fields[3], "grade"))
+def _document_judgment(fields: list[str], names: tuple[str, ...]) -> Judgment:
+    if len(fields) != len(names):
+        raise ValueError(f"expected {len(names)} fields ({' '.join(names)}), found {len(fields)}")
+    return Judgment(whole_number(fields[-1], "grade", takes_point=True))
 
 
 def _passage_judgment(fields: list[str]) -> Judgment:

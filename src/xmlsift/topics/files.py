@@ -56,8 +56,9 @@ def filled(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
     return ((number, line) for number, line in enumerate(lines, 1) if line and not line.isspace())
 
 
-def whole_number(text: str, meaning: str) -> int:
-    """Raises ValueError with a cause for users, to which the caller adds file and line."""
+def whole_number(text: str, meaning: str, takes_point: bool = False) -> int:
+    """Raises ValueError with a cause for users, to which the caller adds file and line. pandas writes 1 as 1.0."""
+    text = re.sub(r"\.0+$", "", text) if takes_point and "." in text else text
     if not _WHOLE_NUMBER.fullmatch(text):
         raise ValueError(f"the {meaning} must be a whole number, not {text[:40]!r}")
     return int(text)

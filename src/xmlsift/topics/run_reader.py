@@ -83,7 +83,7 @@ def _check_line(fields: list[str], columns: list[tuple[str, str]]) -> None:
         raise ValueError(f"expected {len(columns)} fields ({names}), found {len(fields)}")
     for text, (name, kind) in zip(fields, columns, strict=True):
         if kind == "i8" or name == "rank":
-            whole_number(re.sub(r"\.0*$", "", text) if name == "rank" else text, name)
+            whole_number(text, name, takes_point=name == "rank")
         elif kind == "f8":
             try:
                 float(text.replace("_", "?").encode())  # as strict as loadtxt

@@ -7,7 +7,6 @@ import html
 import json
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -206,14 +205,22 @@ _ID_KEYS, _TEXT_KEYS = ("_id", "query_id", "qid", "id"), ("text", "query", "titl
 
 
 def _json_entries(text: str) -> Iterator[_Entry]:
-    entries = [_json_entry(number, line) for number, line in filled(text.split("\n"))]
+    """A record a line, or a list of records."""
+    if isinstance(whole := _json_of(text), list):
+        entries = [_json_entry(1, record) for record in whole]
+    else:
+        entries = [_json_entry(number, _json_of(line)) for number, line in filled(split_lines(text))]
     return iter(entries if any(entry.id for entry in entries) else ())
 
 
-def _json_entry(number: int, line: str) -> _Entry:
-    record = None
-    with suppress(ValueError, RecursionError):
-        record = json.loads(line)
+def _json_of(text: str) -> object:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _json_entry(number: int, record: object) -> _Entry:
     fields = record if isinstance(record, dict) else {}
     topic_id, title, description = (
         next((_tidy(str(fields[key])) for key in keys if isinstance(fields.get(key), str | int)), "")

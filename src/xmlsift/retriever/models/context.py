@@ -183,7 +183,12 @@ class Context:
             total = sum(article) or 1
             article, own = [part * score / total for part in article], []
         return [
-            Contribution("likeness", "to the best articles", (factor - 1) * (sum(own) + sum(article)), "article"),
+            Contribution(
+                "likeness",
+                "the loss for being unlike the best articles",
+                (factor - 1) * (sum(own) + sum(article)),
+                "article",
+            ),
             *(Contribution(*label, part) for label, part in zip(labels, own, strict=False)),
             *(Contribution(*label, part, "article") for label, part in zip(labels, article, strict=False)),
         ]

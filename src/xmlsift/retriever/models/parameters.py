@@ -25,7 +25,7 @@ class ContextParameters(Checked):
     link_weight: float = option(0.0, "What a link whose text is the query counts for where it leads.", 0)
     burstiness: float = option(0.7, "A word's idf is multiplied by 1 + this x its residual idf.", 0, 10)
     depth: int = option(30, "How many of the best articles are searched for pairs and elements.", 1)
-    likeness: float = option(20.0, "A hit's score is multiplied by 1 + this x its article's likeness to the best.", 0)
+    likeness: float = option(20.0, "An article just like the best ones scores 1 + this times an unlike one.", 0)
     likeness_words: int = option(SHORT_WORDS, "That is done where articles average at most so many words.", 1, 100_000)
     context_weight: float = option(0.8, "The share of its article's score in a hit's.", 0, 1)
     hit_k1: float = option(3.0, "k1 for a hit.", 0)
@@ -47,7 +47,7 @@ CONTEXT_BM25 = Bm25Parameters(b=0.5)
 FOR_LIKE_SIZES = ContextParameters(
     burstiness=0.0,
     context_weight=0.4,
-    hit_k1=1.5,
+    hit_k1=1.2,
     hit_b=0.4,
     hit_words=100,
     hit_share=1.0,

@@ -73,7 +73,9 @@ def _parse(text: str, name: str) -> Ranker:
     if not isinstance(content, dict) or content.get("format") != _FORMAT:
         raise XmlsiftError(f"{name} is not a ranker, or is damaged. `search tune` writes one")
     if content.get("version") != VERSION:
-        raise XmlsiftError(f"{name} is a ranker of version {content.get('version')}, and this xmlsift reads {VERSION}")
+        raise XmlsiftError(
+            f"{name} is a ranker of version {content.get('version')!r}, and this xmlsift reads {VERSION}"
+        )
     try:
         options = {key: tuple(value) if isinstance(value, list) else value for key, value in content["options"].items()}
         traits = {kind: _weights(content["traits"].get(kind, {})) for kind in TRAITS.values()}

@@ -16,7 +16,7 @@ cdef struct Cell:
 @cython.final
 cdef class Likeness:
     cdef WordWeights weights
-    cdef double gain
+    cdef double least
     cdef int most_words
     cdef Buffer memory
     cdef Cell* centre  # a hash table

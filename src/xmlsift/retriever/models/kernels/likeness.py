@@ -28,7 +28,7 @@ def cell_for(table: cy.pointer[Cell], mask: uint32_t, code: uint32_t) -> cy.poin
 class Likeness:
     def __init__(self, weights: WordWeights, gain: float, most_words: int) -> None:
         """Only so many words of each document are read."""
-        self.weights, self.gain, self.most_words = weights, gain, most_words
+        self.weights, self.least, self.most_words = weights, 1 / (1 + gain), most_words
         self.centre_mask = (1 << (EXEMPLARS * most_words).bit_length()) - 1
         self.counts_mask = (2 << most_words.bit_length()) - 1
         self.memory, self.vector = Buffer.__new__(Buffer), Buffer.__new__(Buffer)
@@ -75,10 +75,10 @@ class Likeness:
         return 0
 
     def factor(self, doc):
-        """1 + gain x the cosine of the document and the centre."""
+        """From 1 down to `least`, by the cosine of the document and the centre."""
         product: cy.double = 0
         count: cy.int = self.read_vector(doc)
         term: cy.pointer[WeightedTerm]
         for term in cy.cast(cy.pointer[WeightedTerm], self.vector.data)[:count]:
             product += term.idf * cell_for(self.centre, self.centre_mask, term.code).value
-        return 1 + self.gain * min(product / sqrt(self.squared_norm), 1.0) if product else 1
+        return self.least + (1 - self.least) * (min(product / sqrt(self.squared_norm), 1.0) if product else 0)

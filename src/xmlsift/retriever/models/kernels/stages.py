@@ -37,6 +37,7 @@ class Stages:
         self.is_listed, self.takes_whole, self.is_capped = isinstance(source, ListedSource), takes_whole, depth > 0
         self.left, self.ranked = min(depth, articles.collection.count + 1), Collector(articles.collection, 1)
         self.likeness = likeness
+        self.ceiling *= 1 if likeness is None else likeness.least
 
     def collect(self, hits: Collector) -> object:
         self.hits = hits
@@ -127,7 +128,7 @@ class Stages:
         needed: cy.double = 0 if is_capped else self.hits.threshold
         most: cy.double = self.scorer.glance(doc)
         factor: cy.double = 1
-        if self.likeness is not None and self.left and most * (1 + self.likeness.gain) >= needed:
+        if self.likeness is not None and self.left and most >= needed:
             factor = self.likeness.factor(doc)
             needed /= factor
         if most < needed:

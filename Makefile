@@ -5,7 +5,7 @@ KERNELS = $(shell find src -path '*/kernels/*' -name '*.p*[yd]' -o -name roles.p
 DECLARED = $(shell find src -name '*.pxd' ! -path '*/kernels/*')
 PIP = $(BIN)/python -m pip install --quiet
 
-.PHONY: demo test test-oldest lint fuzz benchmark dist clean
+.PHONY: demo test test-models test-oldest lint fuzz benchmark dist clean
 
 demo: $(VENV)/.installed
 	$(BIN)/search index src/xmlsift/sample/docs --index build/sample.index
@@ -13,6 +13,11 @@ demo: $(VENV)/.installed
 
 test: $(VENV)/.development
 	$(BIN)/python -m pytest -q
+
+# The tests that need the extras for language models. They fetch two small models from the Hugging Face hub.
+test-models: $(VENV)/.development
+	$(PIP) --group models $$($(BIN)/python .ci/extras.py convert mcp neural)
+	XMLSIFT_MODELS=1 $(BIN)/python -m pytest -q tests/models
 
 # The same tests on the oldest version allowed of each dependency. The compiled kernels are those of $(VENV).
 test-oldest: $(VENV)/.installed

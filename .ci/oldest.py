@@ -5,6 +5,8 @@ import tomllib
 from pathlib import Path
 
 project = tomllib.loads(Path("pyproject.toml").read_text(encoding="utf-8"))["project"]
-for requirements in (project["dependencies"], *project["optional-dependencies"].values()):
+# The extras for language models need newer libraries than the rest allows, and have their own tests.
+extras = [own for name, own in project["optional-dependencies"].items() if name not in ("convert", "mcp", "neural")]
+for requirements in (project["dependencies"], *extras):
     for requirement in requirements:
         print(re.sub(r">=([^,;]+)[^;]*", r"==\1", requirement))

@@ -25,7 +25,8 @@ from xmlsift.topics.runs import Ranking, Run
 from xmlsift.topics.tasks import shape
 from xmlsift.topics.topic_files import read_topics
 
-SCRATCH = TemporaryDirectory()
+_TEMPORARY = TemporaryDirectory()
+SCRATCH = Path(os.environ.get("XMLSIFT_SCRATCH", _TEMPORARY.name))  # name one to keep the indexes
 CLASSIC = [f"classic/{name}" for name in ("cacm", "vaswani", "cranfield")]
 ABSTRACTS = ["beir/scifact", "beir/nfcorpus", *CLASSIC]
 QUESTIONS = ["questions/qasper", "questions/jaquad"]
@@ -69,10 +70,10 @@ def files_of(name):
 @cache
 def load(name):
     documents, topic_file, qrels_file = files_of(name)
-    xmlsift.build([documents], Path(SCRATCH.name, name))
+    xmlsift.build([documents], SCRATCH / name)
     qrels = read_qrels(qrels_file)
     topics = [topic for topic in read_topics(topic_file).topics if topic.id in qrels.topics]
-    return xmlsift.Index.open(Path(SCRATCH.name, name)), topics, qrels
+    return xmlsift.Index.open(SCRATCH / name), topics, qrels
 
 
 def paragraph_ndcg(ranking, judged):
@@ -94,9 +95,10 @@ def means(name, run, by_paragraph=False):
     return np.array(list(xmlsift.evaluate(run, qrels, measures=TASKS[name][0])[0].means.values()))
 
 
-def our_run(name, k, options):
+def our_run(name, k, options, index=None):
     """A question of QASPER is about one paper."""
-    index, topics, qrels = load(name)
+    plain, topics, qrels = load(name)
+    index = index or plain
     if name != "questions/qasper":
         return xmlsift.run_topics(index, topics, k, **options)
     runs = (xmlsift.run_topics(index, [each], k, doc=list(qrels.topics[each.id]), **options) for each in topics)

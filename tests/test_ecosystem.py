@@ -26,6 +26,8 @@ EXAMPLES = {
 
 @pytest.mark.parametrize("path", sorted(Path(__file__).parents[1].glob("examples/*.py")), ids=lambda path: path.name)
 def test_example_runs(path, tmp_path):
+    if path.name == "langchain_retriever.py":
+        pytest.skip("tests/models runs it")
     result = subprocess.run([sys.executable, path], cwd=tmp_path, capture_output=True, text=True, check=True)
     assert EXAMPLES[path.name] in result.stdout
 
@@ -89,3 +91,13 @@ def test_a_missing_extra_names_the_command_that_installs_it(sample_index, monkey
     monkeypatch.setitem(sys.modules, "pandas", None)
     with pytest.raises(xmlsift.XmlsiftError, match=r'pip install ".\[pandas\]"'):
         sample_index.search("oil").to_pandas()
+
+
+@pytest.mark.parametrize(("absent", "extra"), [("onnxruntime", "neural"), ("mcp", "mcp")])
+def test_the_extras_for_language_models_are_named_and_never_loaded_unasked(sample_index, absent, extra):
+    arguments = ["query", "oil", "--rerank"] if extra == "neural" else ["mcp"]
+    program = f"import sys; sys.modules[{absent!r}] = None; from xmlsift.cli import main; main()"
+    command = [sys.executable, "-c", program]
+    result = subprocess.run([*command, *arguments, "--index", sample_index.folder], capture_output=True, text=True)
+    assert result.returncode == 1 and f'pip install ".[{extra}]"' in result.stderr
+    assert subprocess.run([*command, "context", "oil", "--index", sample_index.folder], capture_output=True).stdout

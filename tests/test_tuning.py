@@ -11,7 +11,7 @@ from starlette.testclient import TestClient
 
 import xmlsift
 from xmlsift.eval.judgments import Qrels, read_qrels
-from xmlsift.retriever.models.kernels.traits import TraitNames
+from xmlsift.retriever.rescoring.kernels.traits import TraitNames
 from xmlsift.tuning.folds import folds_of, groups_of
 from xmlsift.web.app import create_app
 
@@ -153,3 +153,22 @@ def test_on_evidence_it_doubles_the_precision(real_set):
         .means["MAiP"]
         > 0.6
     )
+
+
+def test_a_rerankers_score_is_one_more_measure(trials, index):
+    answers, calls = read_qrels(trials / "answers").topics, []
+    mixed = {
+        topic: random.Random(topic).choice([answers, read_qrels(trials / "first-hits").topics])[topic]
+        for topic in answers
+    }
+
+    def oracle(query, texts):
+        calls.extend((query, text) for text in texts)
+        is_last = mixed[query[4:-1]] == answers[query[4:-1]]
+        return [float(("Findings" if is_last else "Methods") in text) for text in texts]
+
+    tuning = xmlsift.tune(
+        index, trials / "topics", Qrels(mixed, True, "mixed"), tag="p", rerank=oracle, rerank_weight=0.1
+    )
+    assert tuning.evaluation["tuned"].means["MAiP"] == 1 and len(calls) == len(set(calls))
+    assert tuning.ranker.options["rerank"] is True and tuning.effects["reranker"] > 0

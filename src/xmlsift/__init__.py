@@ -23,6 +23,7 @@ _MODULES = {
     "retriever.results.concordance": "Concordance Line",
     "retriever.results.hit": "Hit",
     "retriever.results.hits": "Hits",
+    "retriever.results.quoting": "Quotation",
     "topics.batch": "run_topics",
     "topics.run_writer": "write_run",
     "tuning.tune": "Tuning tune",
@@ -54,6 +55,7 @@ if TYPE_CHECKING:
     from xmlsift.retriever.results.concordance import Line as Line
     from xmlsift.retriever.results.hit import Hit as Hit
     from xmlsift.retriever.results.hits import Hits as Hits
+    from xmlsift.retriever.results.quoting import Quotation as Quotation
     from xmlsift.topics.batch import run_topics as run_topics
     from xmlsift.topics.run_writer import write_run as write_run
     from xmlsift.tuning.tune import Tuning as Tuning

@@ -16,6 +16,7 @@ from xmlsift.errors import UsageError, XmlsiftError
 COMMANDS = {
     "index": "indexing",
     "query": "searching",
+    "context": "answering",
     "count": "counting",
     "kwic": "counting",
     "show": "inspecting",
@@ -35,6 +36,7 @@ COMMANDS = {
     "classify": "classifying",
     "cluster": "clustering",
     "serve": "serving",
+    "mcp": "answering",
 }
 
 

@@ -29,6 +29,10 @@ class StoppedError(XmlsiftError):
     """A query ran past its TimeLimit, or that was cancelled."""
 
 
+class ModelError(XmlsiftError):
+    """A neural model cannot be fetched or used."""
+
+
 class MissingExtraError(XmlsiftError):
     """A feature needs an optional dependency."""
 

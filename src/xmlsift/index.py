@@ -11,9 +11,12 @@ from xmlsift.retriever import counting
 from xmlsift.retriever.counting import Count, Counts
 from xmlsift.retriever.engine import Engine
 from xmlsift.retriever.match.fields import FieldSummary, summary_of
+from xmlsift.retriever.match.filters import Unit
 from xmlsift.retriever.match.searchable import Searchable
 from xmlsift.retriever.matching import matching_request
 from xmlsift.retriever.options import matching_options, search_options
+from xmlsift.retriever.query.nexi import is_nexi_path
+from xmlsift.retriever.query.syntax import Syntax
 from xmlsift.retriever.results.concordance import DEFAULT_WIDTH, WIDEST, Concordance
 from xmlsift.retriever.results.hits import Hits
 from xmlsift.store.manifest import FORMAT, Manifest, read_manifest
@@ -24,6 +27,7 @@ from xmlsift.text.excerpts import element_excerpt
 if TYPE_CHECKING:
     from xmlsift.paths import StrPath
     from xmlsift.retriever.phrase_book import Phrase, PhraseBook
+    from xmlsift.retriever.results.quoting import Quotation
     from xmlsift.retriever.similar import Neighbour
     from xmlsift.retriever.tags import Tag
 
@@ -36,8 +40,8 @@ class Index:
 
     def __init__(self, snapshot: Snapshot, copy_of: tuple[Path, Manifest] | None = None) -> None:
         self.folder, self._manifest = copy_of or (snapshot.folder, snapshot.manifest)
-        self.snapshot, self._searchable = snapshot, Searchable(snapshot)
-        self._engine = Engine(self._searchable)
+        self.snapshot, self.searchable = snapshot, Searchable(snapshot)
+        self._engine = Engine(self.searchable)
 
     @classmethod
     def open(cls, folder: "StrPath") -> Self:
@@ -95,7 +99,7 @@ class Index:
         if type(query) is not str or by is not None:
             require_kind("the query", query, str)
             require_kind("by", by or "", str)
-        request = matching_request(query, matching_options(**options), self._searchable)
+        request = matching_request(query, matching_options(**options), self.searchable)
         return counting.count(request) if by is None else counting.count_by(request, by)
 
     def kwic(
@@ -112,25 +116,42 @@ class Index:
         _check_page(query, 1 if k is None else k, skip, sort)
         require_kind("width", width, int)
         require_range("width", width, 0, WIDEST)
-        request = matching_request(query, matching_options(**options), self._searchable)
+        request = matching_request(query, matching_options(**options), self.searchable)
         if request.candidates.unmatched_docs and not request.query.terms:
             raise UsageError("a concordance needs a word to look for")
         lines = Concordance(request, int(width))
         return (lines.sorted_by(sort) if sort else lines)[skip : None if k is None else skip + k]
 
+    def context(self, query: str, chars: int | None = None, **options: Any) -> "Quotation":
+        """The best passages as Markdown within `chars` characters, with sources. `options` are those of `search`."""
+        from xmlsift.retriever.results.quoting import DEFAULT_CHARS, MOST_CHARS, hits_needed, quoted
+
+        chars = DEFAULT_CHARS if chars is None else chars
+        require_kind("the query", query, str)
+        require_kind("chars", chars, int)
+        require_range("chars", chars, 1, MOST_CHARS)
+        checked = search_options(**options)
+        if checked.filters.overlap:
+            raise UsageError("a context has no overlap")
+        if checked.filters.unit is Unit.ELEMENT:  # then a part stands in for an element that is too long
+            options["max_chars"] = min(checked.filters.max_chars or chars, chars // 2 + 1)
+        elif not (checked.filters.unit or checked.filters.tag or is_nexi_path(query, checked.syntax or Syntax.QUERY)):
+            options["unit"] = Unit.PASSAGE
+        return quoted(self.search(query, hits_needed(chars), **options), int(chars))
+
     def fields(self, values: int = 5) -> list[FieldSummary]:
         """The fields of the index, each with its commonest values."""
-        fields = self._searchable.fields
+        fields = self.searchable.fields
         return [summary for name in fields.names() if (summary := summary_of(fields[name], values)).documents]
 
     def text(self, doc: str) -> Text:
         """A stored document, analysed."""
-        return self._searchable.texts.text(self.snapshot.number_of(doc))
+        return self.searchable.texts.text(self.snapshot.number_of(doc))
 
     def analysed(self, doc: str) -> tuple[Text, Words]:
         """A stored document and its words, as the functions of xmlsift.graph take them."""
-        vocabulary = self._searchable.texts.vocabulary()
-        return self._searchable.texts.text(self.snapshot.number_of(doc), vocabulary), vocabulary.words()
+        vocabulary = self.searchable.texts.vocabulary()
+        return self.searchable.texts.text(self.snapshot.number_of(doc), vocabulary), vocabulary.words()
 
     def file(self, doc: str) -> str:
         return self.snapshot.file_of(self.snapshot.number_of(doc))
@@ -169,7 +190,7 @@ class Index:
     def _phrase_book(self) -> "PhraseBook":
         from xmlsift.retriever.phrase_book import PhraseBook
 
-        return PhraseBook(self._searchable)
+        return PhraseBook(self.searchable)
 
     def phrases(self, word: str | None = None, n: int = 20, distinct: bool = False) -> "list[Phrase]":
         """The n (0: all) maximal frequent sequences with most support that hold a word, or any.
@@ -190,7 +211,7 @@ class Index:
         """The documents whose graphs are nearest to this one's."""
         from xmlsift.retriever.similar import similar
 
-        return similar(self.snapshot.number_of(doc), k, self._searchable, **options)
+        return similar(self.snapshot.number_of(doc), k, self.searchable, **options)
 
     def info(self) -> dict[str, Any]:
         snapshot, settings = self.snapshot, self.snapshot.settings
@@ -205,6 +226,8 @@ class Index:
             "min_support": snapshot.phrases.min_support if snapshot.phrases else None,
             "max_gap": settings.mining.max_gap,
             "max_length": settings.mining.max_length,
+            "embed_model": snapshot.manifest.embedding.model if snapshot.manifest.embedding else None,
+            "vectors": sum(len(file.digests) for file in snapshot.vectors),
             "format": FORMAT,
         }
 

@@ -6,12 +6,11 @@ import numpy as np
 import pytest
 
 from xmlsift.kernels.overlap import staying
-from xmlsift.retriever.engine import Engine
+from xmlsift.retriever.engine import best_hits
 from xmlsift.retriever.match.nexi_paths import _has_ancestor, _has_descendant
-from xmlsift.retriever.match.searchable import Searchable
 from xmlsift.retriever.models.kernels.collector import Collector
-from xmlsift.retriever.models.scoring import Contribution, Rescored
-from xmlsift.retriever.options import search_options
+from xmlsift.retriever.models.scoring import Contribution
+from xmlsift.retriever.rescoring.stages import Rescored
 from xmlsift.store.places import place_of
 
 
@@ -42,15 +41,16 @@ def test_the_collector_keeps_the_order_of_scores_of_any_sign(sample_index):
 class Shortest:
     depth = 8
 
-    def __call__(self, request, model, spans, scores):
-        lengths = (spans[:, 0] - spans[:, 1]).astype(float)
+    def __call__(self, best):
+        lengths = (best.spans[:, 0] - best.spans[:, 1]).astype(float)
         return Rescored(lengths, lambda row: [Contribution("length", "words", lengths[row])])
 
 
 @pytest.mark.parametrize("options", [{}, {"unit": "passage"}, {"per_doc": 1}, {"tag": "p", "max_chars": 300}])
 def test_a_rescorer_reorders_the_best_hits_and_the_rest_follow(sample_index, options):
     def search(k):
-        return Engine(Searchable(sample_index.snapshot)).search("oil star", k, search_options(**options), Shortest())
+        first = sample_index.search("oil star", **options)
+        return best_hits(first.request, first.model, k, [Shortest()])
 
     hits, plain = search(999), sample_index.search("oil star", 999, **options)
     assert sorted(hits.docs()) == sorted(plain.docs()) and hits.spans.tolist() != plain.spans.tolist()

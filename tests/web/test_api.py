@@ -11,9 +11,10 @@ from lxml import etree
 from web.sites import build, client_of
 
 import xmlsift
+from xmlsift import live
 from xmlsift.retriever.options import OPTIONS
 from xmlsift.retriever.results.hit import FIELDS
-from xmlsift.web import live, schemas
+from xmlsift.web import schemas
 
 
 @pytest.fixture(scope="module")

@@ -41,12 +41,17 @@ def progress_bar() -> Iterator[Listener | None]:
             from rich import progress as rich
             from rich.console import Console
 
-            columns = (rich.TextColumn("{task.description}"), rich.BarColumn(), rich.TimeElapsedColumn())
+            columns = (
+                rich.TextColumn("{task.description}"),
+                rich.BarColumn(),
+                rich.TimeElapsedColumn(),
+                rich.TimeRemainingColumn(),
+            )
             # No refreshing thread: with one, workers could not be forked.
             drawn = rich.Progress(*columns, console=Console(stderr=True), auto_refresh=False, transient=True)
             bar = exits.enter_context(drawn), drawn.add_task("")
         if bar:
-            label = f"reading: {progress.documents:,} documents" if progress.total else progress.stage
+            label = f"{progress.stage}: {progress.documents:,} documents" if progress.total else progress.stage
             bar[0].update(
                 bar[1], description=label, completed=progress.done, total=progress.total or None, refresh=True
             )
@@ -80,6 +85,11 @@ def index(
     max_length: MaxLength = None,
     phrases: Annotated[bool | None, typer.Option(help="Mine phrases, as is the default.")] = None,
     remine: Annotated[bool, typer.Option("--remine", help="Mine the phrases again now.")] = False,
+    embed: Annotated[bool | None, typer.Option(help="Add vectors, to search by meaning too; or drop them.")] = None,
+    embed_model: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The model for --embed: a name on the Hugging Face hub, or a folder."),
+    ] = None,
     workers: Workers = None,
     memory: Annotated[str, typer.Option(metavar="SIZE", help="For all workers together.")] = DEFAULT_MEMORY,
     scheduler: Scheduler = None,

@@ -20,6 +20,7 @@ _METAVARS = {
     "doc": "ID",
     "where": "CONDITION",
     "phrase_weight": "W",
+    "rerank_model": "NAME",
     "ranker": "FILE",
     "synonyms": "FILE",
 }

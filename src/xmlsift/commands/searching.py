@@ -27,12 +27,14 @@ from xmlsift.paths import cache_folder
 from xmlsift.retriever.results import citing
 from xmlsift.retriever.results.hit import FIELDS, Hit
 
+QueryText = Annotated[list[str], typer.Argument(metavar="TEXT", help="Words, with operators if you like, or NEXI.")]
+
 _INDENT = "    "
 
 
 @with_ranking_options
 def query(
-    text: Annotated[list[str], typer.Argument(metavar="TEXT", help="Words, with operators if you like, or NEXI.")],
+    text: QueryText,
     index: IndexFolder = DEFAULT_INDEX,
     within: Annotated[
         Path | None,

@@ -21,6 +21,7 @@ def serve(
     time_limit: Annotated[float, typer.Option(metavar="SECONDS", min=0.001, help="That a query may take.")] = 30,
     ranker: Annotated[Path | None, typer.Option(metavar="FILE", help="Reorder every query's hits with it.")] = None,
     synonyms: Annotated[Path | None, typer.Option(metavar="FILE", help="Use these for every query.")] = None,
+    rerank_model: Annotated[str | None, typer.Option(metavar="NAME", help="For queries with rerank=true.")] = None,
 ) -> None:
     """Serve a search page and a JSON API, until Ctrl-C.
 
@@ -28,7 +29,16 @@ def serve(
     """
     from xmlsift.web.server import Server
 
-    server = Server(Index.open(index), host, port, allow_host or [], time_limit, ranker=ranker, synonyms=synonyms)
+    server = Server(
+        Index.open(index),
+        host,
+        port,
+        allow_host or [],
+        time_limit,
+        ranker=ranker,
+        synonyms=synonyms,
+        rerank_model=rerank_model,
+    )
     if not ip_address(server.address).is_loopback:
         warn("warning: there is no login, so anyone who can reach this address can read every document")
     warn(f"Serving {index} at {server.url}")

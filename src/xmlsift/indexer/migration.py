@@ -86,5 +86,9 @@ def migrate(folder: Path, cause: str, workers: Workers, resources: Resources) ->
         mined_words=words,
         changed_words=0,
     )
+    if old.embedding:
+        from xmlsift.indexer.embedding import SegmentEmbedder
+
+        manifest = manifest._replace(vectors=SegmentEmbedder(folder, old.embedding, old).vectors_for(segments))
     write_manifest(folder, manifest)
     return Snapshot.open(folder)

@@ -10,9 +10,9 @@ from xmlsift.store.files import SCRATCH, new_name
 
 
 class Progress(NamedTuple):
-    stage: str  # reading, merging or mining
+    stage: str  # reading, merging, mining or embedding
     documents: int = 0
-    done: int = 0  # bytes of files
+    done: int = 0  # bytes of files, or words that are embedded
     total: int = 0
 
 

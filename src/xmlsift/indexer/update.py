@@ -21,10 +21,12 @@ from xmlsift.indexer.progress import Listener, Progress
 from xmlsift.indexer.replacing import replace_files
 from xmlsift.indexer.resources import DEFAULT_MEMORY, Resources
 from xmlsift.indexer.superseding import Superseder
+from xmlsift.neural.defaults import EMBEDDERS
 from xmlsift.paths import MANIFEST, StrPath, folder_prefix, path_list
 from xmlsift.settings import IndexSettings, parse_size
 from xmlsift.store.folder import writing
 from xmlsift.store.manifest import Manifest, manifest_if_any, read_manifest, write_manifest
+from xmlsift.store.segment import english_share
 from xmlsift.store.snapshot import OutdatedError, Snapshot
 from xmlsift.text.fields import UNREAD_DATES
 from xmlsift.text.terms import changed_analyzers
@@ -53,6 +55,8 @@ def build(
     documents: Mapping[str, str | bytes] | None = None,
     settings: StrPath | None = None,
     remine: bool = False,
+    embed: bool | None = None,
+    embed_model: StrPath | None = None,
     workers: int | None = None,
     memory: str | int = DEFAULT_MEMORY,
     scheduler: str | None = None,
@@ -65,6 +69,7 @@ def build(
     `documents` adds or replaces XML, HTML or text from memory, by id. `settings` names a settings file.
     `options` are the fields of the classes in xmlsift.settings, such as `language`, `duplicate` or `phrases`;
     one that is not given keeps the value that the index has. `wait` waits for another writer to finish.
+    `embed` adds vectors or drops them; an index that has them keeps them up to date.
     """
     folder = Path(index).absolute()
     paths = path_list(paths)
@@ -80,9 +85,12 @@ def build(
     # Wrong options and paths must show before a folder is made.
     seen, resources = manifest_if_any(folder), Resources(workers, parse_size(memory), scheduler)
     listing = listed(seen)
+    if embed is False and embed_model:
+        raise UsageError("--embed-model cannot go with --no-embed")
     with _update(folder, options, resources, progress, wait) as update:
         if update.manifest != seen:  # another writer came first, and may have seen newer files
             listing = listed(update.manifest)
+        update.choose_embedding(embed, embed_model)
         update.catch_up(listing, in_memory)
         return update.commit(remine)
 
@@ -136,6 +144,7 @@ class _Update:
         self.manifest = before.manifest if before else None
         self._roots = dict(self.manifest.roots) if self.manifest else {}
         self._mounts = set(self.manifest.mounts if self.manifest else ())
+        self._embedding, self._needs_default_model = self.manifest.embedding if self.manifest else None, False
         self._old = old = _settings_of(self.manifest)
         self._settings = new = old.updated(options)
         analysis_changed = (old.reading, old.layout) != (new.reading, new.layout)
@@ -146,6 +155,15 @@ class _Update:
         if self._rereads:
             for row in self._inventory.rows.values():
                 self._inventory.mark_stale(row)
+
+    def choose_embedding(self, is_wanted: bool | None, model: StrPath | None) -> None:
+        if model:
+            from xmlsift.indexer.embedding import embedding_of
+
+            self._embedding = embedding_of(model, self._embedding)
+        elif is_wanted is False:
+            self._embedding = None
+        self._needs_default_model = bool(is_wanted) and not self._embedding
 
     def catch_up(self, listing: Listing, in_memory: list[SourceFile]) -> None:
         """Reads what is new or has changed, and drops the files that have gone from the listed paths."""
@@ -225,8 +243,7 @@ class _Update:
         inventory, before = self._inventory, self.manifest
         self.report.documents = inventory.documents
         if before and self._old == self._settings and not (inventory.is_changed or remine or self._outdated):
-            if (before.roots, before.mounts) != (self._roots, sorted(self._mounts)):
-                write_manifest(self._folder, before._replace(roots=self._roots, mounts=sorted(self._mounts)))
+            self._write(before._replace(roots=self._roots, mounts=sorted(self._mounts)))
             return self.report
 
         changed_words = inventory.changed_words + (before.changed_words if before else 0)
@@ -261,9 +278,27 @@ class _Update:
             self._roots,
             sorted(self._mounts),
         )
-        write_manifest(self._folder, manifest)
+        self._write(manifest)
         self.report.remined = remine
         return self.report
+
+    def _write(self, manifest: Manifest) -> None:
+        """An index that gets its first vectors can be searched by words meanwhile, and if that fails."""
+        is_embedded = bool(self.manifest and self.manifest.embedding)
+        if not (is_embedded and self._embedding):
+            manifest = manifest._replace(embedding=None, vectors=())
+            if manifest != self.manifest:
+                write_manifest(self._folder, manifest)
+        if self._needs_default_model:
+            share = english_share([part.segment for part in self._inventory.parts])
+            self.choose_embedding(True, EMBEDDERS.for_share(share))
+        if self._embedding:
+            from xmlsift.indexer.embedding import SegmentEmbedder
+
+            embedder = SegmentEmbedder(self._folder, self._embedding, self.manifest, self._resources.workers)
+            vectors = embedder.vectors_for(manifest.segments, self._listener)
+            if (manifest := manifest._replace(embedding=self._embedding, vectors=vectors)) != self.manifest:
+                write_manifest(self._folder, manifest)
 
     def _tell_of_clashes(self, renamed: set[str]) -> None:
         if new := sorted(renamed.difference(self._before.catalog.new_ids.all() if self._before else ())):

@@ -1,6 +1,6 @@
 """One pipeline for every model: add to the query, rank, reorder the best, and test what needs the text."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -12,11 +12,11 @@ from xmlsift.retriever.models.context import Context
 from xmlsift.retriever.models.cosine import Cosine
 from xmlsift.retriever.models.fragments import FragmentStatistics
 from xmlsift.retriever.models.kernels.collector import Collector
-from xmlsift.retriever.models.scoring import Model, Rescorer
+from xmlsift.retriever.models.scoring import Model
 from xmlsift.retriever.options import ModelName, SearchOptions
 from xmlsift.retriever.request import Request
+from xmlsift.retriever.rescoring.stages import Rescorer, Stage, after
 from xmlsift.retriever.results.hits import Hits
-from xmlsift.retriever.results.reordering import Reordered
 from xmlsift.store.places import doc_of
 
 _MODELS: dict[ModelName, type[Context | Cosine | Bm25]] = {
@@ -30,9 +30,9 @@ _PASSAGE = Kind.PASSAGE  # looking a member up is slow
 
 class Engine:
     def __init__(self, searchable: Searchable) -> None:
-        self._searchable = searchable
+        self._searchable, self._has_vectors = searchable, bool(searchable.snapshot.vectors)
 
-    def search(self, text: str, k: int, options: SearchOptions, rescorer: Rescorer | None = None) -> Hits:
+    def search(self, text: str, k: int, options: SearchOptions) -> Hits:
         model_type = _MODELS[options.model]
         request = Request(text, options, self._searchable, model_type.term_style, model_type.default_unit)
         if options.context.link_weight:
@@ -44,11 +44,9 @@ class Engine:
 
             feedback = _collect(request, self._model(request), options.feedback.feedback_docs, per_doc=1)
             request.query.terms += expansion_terms(request, feedback.spans)
-        if options.ranker is not None:
-            from xmlsift.retriever.models.learned import rescorer_of
-
-            rescorer = rescorer_of(options.ranker)
-        return _best(request, self._model(request), k, rescorer)
+        has_vectors = self._has_vectors and model_type is Context and options.context.vector_weight
+        rescorers = _rescorers(request, has_vectors) if has_vectors or options.reranker or options.ranker else []
+        return best_hits(request, self._model(request), k, rescorers)
 
     def page(self, text: str, k: int | None, skip: int, sort: str | None, options: SearchOptions) -> Hits:
         """The k hits, or all, after the first few. To sort them by a field, all are ranked."""
@@ -69,24 +67,39 @@ class Engine:
         return FragmentStatistics(self._searchable.snapshot, self._searchable.fragments)
 
 
-def _best(request: Request, model: Model, k: int, rescorer: Rescorer | None) -> Hits:
+def _rescorers(request: Request, has_vectors: object) -> list[Rescorer]:
+    """A ranker that was tuned with the reranker has its score among its measures."""
+    options, rescorers = request.options, list[Rescorer]()
+    if has_vectors:
+        from xmlsift.retriever.rescoring.meaning import Meaning
+
+        rescorers.append(Meaning())
+    if options.ranker:
+        from xmlsift.retriever.rescoring.learned import rescorer_of
+
+        rescorers.append(rescorer_of(options.ranker))
+    if options.reranker and not (options.ranker and options.ranker.has_reranker):
+        from xmlsift.retriever.rescoring.reranking import Reranking
+
+        rescorers.append(Reranking(request))
+    return rescorers
+
+
+def best_hits(request: Request, model: Model, k: int, rescorers: list[Rescorer]) -> Hits:
     """Overlap goes as hits are collected, which lets the model skip more, unless it takes their text to see it."""
     filters, kind = request.options.filters, request.candidates.kind
     needs_text = kind is _PASSAGE or (filters.max_chars and kind is Kind.TAGGED)
     # A document's share of the hits is known only once they have passed, and have their last order.
-    counts_late = filters.per_doc and (rescorer or (needs_text and filters.max_chars))
+    counts_late = filters.per_doc and (rescorers or (needs_text and filters.max_chars))
     per_doc, overlap = 0 if counts_late else filters.per_doc or 0, bool(needs_text) or filters.overlap
-    if not (needs_text or rescorer):
+    if not (needs_text or rescorers):
         return _collect(request, model, k, per_doc, overlap)
-    reordered, depth = None, 0
-    if rescorer and (best := _collect(request, model, depth := rescorer.depth, per_doc, overlap)):
-        reordered = Reordered(best, rescorer)
+    stage: Stage = partial(_collect, request, model, per_doc=per_doc, overlap=overlap)
+    for rescorer in rescorers:
+        stage = after(stage, rescorer)
     asked, locator = k, None
     while True:  # more are ranked until enough have passed
-        if reordered:
-            hits = reordered.first(asked, _collect(request, model, asked, per_doc, overlap) if asked > depth else None)
-        else:
-            hits = _collect(request, model, asked, per_doc, overlap)
+        hits = stage(asked)
         locator = hits.locator = locator or hits.locator
         kept = _passing(hits, k) if needs_text or counts_late else hits
         if len(kept) == k or len(hits) < asked:

@@ -1,5 +1,7 @@
 """The options of a search, gathered into one flat list of names for the terminal, the API and the server."""
 
+import os
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields, replace
 from functools import lru_cache
 from pathlib import Path
@@ -9,13 +11,20 @@ from xmlsift.errors import UsageError
 from xmlsift.options import Checked, Choice, option
 from xmlsift.retriever.match.filters import Filters, Unit
 from xmlsift.retriever.models import parameters
-from xmlsift.retriever.models.parameters import Bm25Parameters, ContextParameters, FeedbackParameters, PairParameters
+from xmlsift.retriever.models.parameters import (
+    Bm25Parameters,
+    ContextParameters,
+    FeedbackParameters,
+    PairParameters,
+    RerankParameters,
+)
 from xmlsift.retriever.models.ranker import Ranker
 from xmlsift.retriever.query.synonyms import Synonyms, read_synonyms
 from xmlsift.retriever.query.syntax import Syntax
 from xmlsift.user_files import parsed_file
 
 Group = TypeVar("Group", bound=Checked)
+Reranker = Callable[[str, list[str]], Iterable[float]]  # gives each text a score for the query
 
 
 class ModelName(Choice):
@@ -32,6 +41,7 @@ class SearchOptions(Checked):
     syntax: Syntax | None = option(None, "How to read the query. plain knows no operators; inex takes them as hints.")
     vague: bool = option(False, "Take the paths of a NEXI query as hints, not as conditions.")
 
+    reranker: Any = False  # the default model, another, or a function
     ranker: Ranker | None = None
     synonyms: Synonyms | None = None
     filters: Filters = Filters()
@@ -39,28 +49,31 @@ class SearchOptions(Checked):
     context: ContextParameters = ContextParameters()
     pairs: PairParameters = PairParameters()
     feedback: FeedbackParameters = FeedbackParameters()
+    reranking: RerankParameters = RerankParameters()
 
 
 @dataclass(frozen=True)
-class _Files:
-    """Options that name a file. SearchOptions holds what was read from it."""
+class _Sources:
+    """Options that name a file or a model. SearchOptions holds what they come to."""
 
+    rerank: bool = option(False, "Have a cross-encoder read the best hits, and reorder them.")
+    rerank_model: str | None = option(None, "The model for that: a name on the Hugging Face hub, or a folder.")
     ranker: Path | None = option(None, "Reorder the best hits with this file, which `search tune` wrote.")
     synonyms: Path | None = option(None, "Also search for the synonyms in this file, in Solr's format.")
 
 
-_PARAMETER_GROUPS = (Bm25Parameters, ContextParameters, PairParameters, FeedbackParameters)
+_PARAMETER_GROUPS = (Bm25Parameters, ContextParameters, PairParameters, FeedbackParameters, RerankParameters)
 _MODEL_GROUPS: dict[ModelName, list[type[Checked]]] = {
     ModelName.CONTEXT: [Bm25Parameters, ContextParameters, PairParameters],
     ModelName.COSINE: [PairParameters],
     ModelName.BM25: [Bm25Parameters],
 }
 PARAMETERS = {entry.name: entry for group in _PARAMETER_GROUPS for entry in fields(group)}
-FILE_OPTIONS = {entry.name: entry for entry in fields(_Files)}
+FILE_OPTIONS = ("ranker", "synonyms")
 OPTIONS = {entry.name: entry for entry in (*fields(SearchOptions), *fields(Filters)) if entry.metadata}
-OPTIONS |= FILE_OPTIONS | PARAMETERS
+OPTIONS |= {entry.name: entry for entry in fields(_Sources)} | PARAMETERS
 # A ranker keeps those that decide which hits it is given, and with what scores.
-TUNED_OPTIONS = ("model", "phrase_weight", "expand", "unit", "tag", *PARAMETERS)
+TUNED_OPTIONS = ("model", "phrase_weight", "expand", "unit", "tag", "rerank", "rerank_model", *PARAMETERS)
 MATCHING_OPTIONS = {name: OPTIONS[name] for name in ("syntax", "unit", "tag", "file", "doc", "where", "synonyms")}
 
 
@@ -83,6 +96,11 @@ def search_options(**given: Any) -> SearchOptions:
         return _checked(**given)
 
 
+def is_default(name: str, value: object) -> bool:
+    """A parameter's default depends on the model and the unit, so any value of one is a choice."""
+    return value is None or (name not in PARAMETERS and value == OPTIONS[name].default)
+
+
 def _with_files_read(given: dict[str, Any]) -> dict[str, Any]:
     """The options that a ranker was tuned with stand in for those that were left at their defaults."""
     if (synonyms := given.get("synonyms")) is not None and not isinstance(synonyms, Synonyms):
@@ -92,7 +110,7 @@ def _with_files_read(given: dict[str, Any]) -> dict[str, Any]:
     ranker = given["ranker"] = ranker if isinstance(ranker, Ranker) else Ranker.load(ranker)
     own = {name for name in ("unit", "tag") if given.get("unit") or given.get("tag")}
     for name, value in ranker.options.items():
-        if name in TUNED_OPTIONS and name not in own and given.get(name) in (None, getattr(SearchOptions, name, None)):
+        if name in TUNED_OPTIONS and name not in own and is_default(name, given.get(name)):
             given[name] = value
     return given
 
@@ -108,12 +126,13 @@ def _checked(**given: Any) -> SearchOptions:
         own = {name: value for name, value in given.items() if hasattr(defaults, name) and value is not None}
         return replace(defaults, **own)  # type: ignore[type-var]
 
-    options, filters = over(SearchOptions()), over(Filters())
+    options, filters = replace(over(SearchOptions()), reranker=_reranker(given)), over(Filters())
     unused = [group for group in _PARAMETER_GROUPS if group not in _groups_used(options)]
     ignored = [entry.name for group in unused for entry in fields(group)]
     ignored += ["phrase_weight"] * (options.model is ModelName.BM25)
     if name := next((name for name in ignored if given.get(name) is not None), None):
-        cause = "without --expand" if hasattr(FeedbackParameters, name) else f"under --model {options.model}"
+        switch = "--expand" if hasattr(FeedbackParameters, name) else "--rerank" * hasattr(RerankParameters, name)
+        cause = f"without {switch}" if switch else f"under --model {options.model}"
         raise UsageError(f"{name} has no effect {cause}")
     is_context = options.model is ModelName.CONTEXT
     return replace(
@@ -123,14 +142,34 @@ def _checked(**given: Any) -> SearchOptions:
         context=over(_context_defaults(filters)),
         pairs=over(parameters.CONTEXT_PAIRS if is_context else PairParameters()),
         feedback=over(FeedbackParameters()),
+        reranking=over(_rerank_defaults(filters)),
     )
 
 
 _remembered = lru_cache(64, typed=True)(_checked)
 
 
+def _reranker(given: dict[str, Any]) -> "bool | str | Reranker":
+    rerank, model = given.get("rerank"), given.get("rerank_model")
+    if not (callable(rerank) or rerank in (None, True, False)):
+        raise UsageError(f"rerank must be true, false or a function, not {rerank!r}. Name a model with rerank_model")
+    if callable(rerank) or not model:
+        return rerank or False
+    if not isinstance(model, str | os.PathLike):
+        raise UsageError(f"rerank_model must be a name or a folder, not {model!r}")
+    return os.path.abspath(model) if os.path.isdir(model) else str(model)
+
+
+def _rerank_defaults(filters: Filters) -> RerankParameters:
+    return RerankParameters()
+
+
 def _groups_used(options: SearchOptions) -> list[type[Checked]]:
-    return [*_MODEL_GROUPS[options.model], *[FeedbackParameters] * options.expand]
+    return [
+        *_MODEL_GROUPS[options.model],
+        *[FeedbackParameters] * options.expand,
+        *[RerankParameters] * bool(options.reranker),
+    ]
 
 
 def _context_defaults(filters: Filters) -> ContextParameters:

@@ -21,7 +21,8 @@ from xmlsift.retriever.query.nexi import About, Step, is_nexi_path, parse_nexi, 
 from xmlsift.retriever.query.reading import describe, has_operator
 from xmlsift.retriever.query.suggestions import suggestion
 from xmlsift.retriever.query.syntax import Syntax, parse, parse_hints, parse_query
-from xmlsift.retriever.query.tree import Filtered, Group, Loose, Node, Phrase, is_about_fields
+from xmlsift.retriever.query.tree import Filtered, Group, Loose, Node, Phrase, is_about_fields, is_loose, wanted_words
+from xmlsift.retriever.query.words import affixes, as_typed, typed_words
 from xmlsift.store.kernels.cursors import NOWHERE, Postings
 from xmlsift.store.kernels.postings import postings_of
 from xmlsift.text.kernels.headings import heading_key
@@ -60,6 +61,8 @@ class Request:
         self.ids = self._add_ids() if style.takes_ids and self._tree is not None else NOWHERE
         if not text.strip() and (options.filters.where or style.is_for_counting):
             self.query.condition = ANYTHING
+        if style.takes_ids and self.query.condition is not None and searchable.snapshot.vectors and self.is_loose():
+            self.query.condition = None  # it only said that a hit has one of the terms
         self.candidates = Candidates(searchable, options.filters, default_unit, self.query, paths, where)
 
     def _resolve_nexi(self, syntax: Syntax, region: Region | None) -> tuple[Resolver, NexiPaths | None]:
@@ -126,6 +129,20 @@ class Request:
                 places = places[satisfied(term.postings, np.column_stack([places, places + len(forms)]))]
                 found = matches_at(self.searchable.snapshot.collection, places, places)
         return found, len(forms)
+
+    def prose(self) -> str:
+        """For a neural model: the query as it was typed or, if it has operators, the words that it asks for."""
+        if isinstance(self._tree, Loose):
+            return self.text.strip()
+        words = wanted_words(self._resolvers[0].root)
+        return " ".join([as_typed(pieces, *affixes(pieces)) for pieces in typed_words(words)])
+
+    def is_loose(self) -> bool:
+        """Whether a hit may lack all of its words. Operators ask for exactness, and so does one compound by itself."""
+        if self._tree is None or not is_loose(self._tree):
+            return False
+        groups = typed_words(wanted_words(self._tree))
+        return len(groups) != 1 or not (groups[0][1:] or any(affixes(groups[0])))
 
     def as_phrase(self) -> Postings:
         """Where any forms of its words stand in a row, if it asks for no more than any of them."""

@@ -14,7 +14,7 @@ from xmlsift.paths import LOCK, MANIFEST
 from xmlsift.store.files import new_name
 from xmlsift.store.manifest import manifest_if_any, read_record, write_record
 
-_OWN_FILE = re.compile(r"[0-9a-f]{16}\.(segment|derived|phrases|catalog|journal|scratch)")
+_OWN_FILE = re.compile(r"[0-9a-f]{16}\.(segment|derived|phrases|vectors|catalog|journal|scratch)")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -75,7 +75,7 @@ def _sweep(folder: Path, keep_journals: bool) -> None:
 
 
 def write_journal(folder: Path, entry: dict[str, Any]) -> None:
-    """Records finished `segments` that no manifest names yet, so that an interrupted build can resume."""
+    """Records finished files that no manifest names yet, under `segments`, so that an interrupted build can resume."""
     write_record(folder / new_name("journal"), entry)
 
 

@@ -14,6 +14,13 @@ from xmlsift.store.files import SCRATCH, FileRef, new_name
 FORMAT = 2
 
 
+class Embedding(NamedTuple):
+    """The model that the vectors are from. `probe` is its vector of a fixed text, by which it is known again."""
+
+    model: str
+    probe: list[float]
+
+
 class Manifest(NamedTuple):
     settings: dict[str, Any]
     segments: list[FileRef]
@@ -25,9 +32,11 @@ class Manifest(NamedTuple):
     roots: dict[str, str]  # each path that was indexed, as it was named and with its links resolved
     mounts: list[str]  # the folders among and in those that a disk was mounted on
     format: int = FORMAT
+    embedding: Embedding | None = None
+    vectors: tuple[FileRef, ...] = ()  # with an embedding, one a segment
 
     def files(self) -> list[FileRef]:
-        return [*self.segments, *self.derived, *filter(None, [self.phrases]), self.catalog]
+        return [*self.segments, *self.derived, *filter(None, [self.phrases]), self.catalog, *self.vectors]
 
 
 def write_record(path: Path, entries: dict[str, Any]) -> None:
@@ -93,4 +102,6 @@ def read_manifest(folder: Path) -> Manifest:
         body["roots"],
         body["mounts"],
         body["format"],
+        Embedding(*body["embedding"]) if body.get("embedding") else None,
+        tuple(FileRef(*ref) for ref in body.get("vectors", ())),
     )

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xmlsift.documents.sources.naming import Origin
-from xmlsift.languages import LANGUAGES
+from xmlsift.languages import ENGLISH, LANGUAGES
 from xmlsift.store import layout
 from xmlsift.store.columns import Blocks, strings_in
 from xmlsift.store.files import ArrayFile, FileRef
@@ -26,6 +26,8 @@ from xmlsift.text.terms import analyzer, changed_analyzers
 
 Ints = NDArray[np.int64]
 Keys = NDArray[np.uint64]
+
+_COMMON_WORDS = 2000
 
 
 class Segment:
@@ -72,6 +74,16 @@ class Segment:
     @cached_property
     def word_languages(self) -> NDArray[np.uint8]:
         return self.file["word_languages"]
+
+    def english_words(self) -> float:
+        """About how many of its words are English. Text that names no language is read as English, in any script."""
+        occurrences = self.term_counts(np.arange(len(self.keys)))[0]
+        common = np.arange(min(len(self.word_terms), _COMMON_WORDS))
+        counts = occurrences[self.word_terms[common]]
+        is_english = (self.word_languages[common] == ENGLISH) & np.array(
+            list(map(str.isascii, self.forms(common))), bool
+        )
+        return float(self.forward.count * counts[is_english].sum() / max(counts.sum(), 1))
 
     def forms(self, words: Ints) -> list[str]:
         return forms_of(self.forward.words.lines(words), self.word_languages[words])
@@ -166,3 +178,8 @@ class Segment:
             columns.append(read_lists(region_of(data), np.array([0]), np.array([len(data)]), column == 0)[0])
         first = self.places(columns[0])
         return np.column_stack([first, first + columns[1], columns[2]])
+
+
+def english_share(segments: list[Segment]) -> float:
+    words = sum(segment.forward.count for segment in segments)
+    return sum(segment.english_words() for segment in segments) / words if words else 1.0

@@ -26,6 +26,7 @@ from xmlsift.store.manifest import FORMAT, Manifest, read_manifest
 from xmlsift.store.markup import Element
 from xmlsift.store.places import doc_of, place_of, position_of
 from xmlsift.store.segment import Ints, Segment
+from xmlsift.store.vectors import VectorFile
 from xmlsift.text import landmarks
 from xmlsift.text.marks import ZONE_SHIFT
 from xmlsift.text.outline import joined_title, lines_at
@@ -47,6 +48,7 @@ class Snapshot:
         self.segments = [Segment(folder, ref) for ref in manifest.segments]
         self.derived = [Derived(folder, ref) for ref in manifest.derived]
         self.phrases = PhraseList(folder, manifest.phrases) if manifest.phrases else None
+        self.vectors = [VectorFile(folder, ref) for ref in manifest.vectors]
         self.catalog = Catalog(folder, manifest.catalog)
         self.documents = self.catalog.documents
         self.collection = Collection([segment.reader for segment in self.segments], self.catalog.ranks, self.documents)
@@ -172,6 +174,12 @@ class Snapshot:
 
     def file_of(self, doc: int) -> str:
         return self.catalog.paths[int(self.catalog.doc_files[doc])]
+
+    def is_whole_file(self, doc: int) -> bool:
+        """Or else it is a record, or a member of an archive."""
+        segment, local = self.segment_of(doc)
+        origin = segment.origin(local)
+        return not (origin.is_record or origin.member)
 
     def relative_path_of(self, doc: int) -> str:
         """Of its file, below the path that was indexed."""

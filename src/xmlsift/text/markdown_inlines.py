@@ -31,6 +31,11 @@ def escape_opening(line: str) -> str:
     return _BLOCK_OPENING.sub(r"\g<0>\\", line.lstrip(), 1)
 
 
+def as_text(line: str) -> str:
+    """For after a mark of ours that opens the line."""
+    return _ESCAPED.sub(r"\\\g<0>", " ".join(line.split()))
+
+
 def fence_for(code: str, shortest: int) -> str:
     return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", code))])
 

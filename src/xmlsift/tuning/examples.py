@@ -8,8 +8,8 @@ from scipy import sparse
 
 from xmlsift.eval.characters import relevant_chars
 from xmlsift.eval.judgments import Qrels
-from xmlsift.retriever.models.kernels.traits import TraitNames
-from xmlsift.retriever.models.learned import describe
+from xmlsift.retriever.rescoring.kernels.traits import TraitNames
+from xmlsift.retriever.rescoring.learned import describe
 from xmlsift.retriever.results.hits import Hits
 from xmlsift.topics.runs import Floats, Ints, Ranking, Strings
 from xmlsift.topics.spans import Spans
@@ -36,7 +36,7 @@ def examples_of(found: Iterable[tuple[int, str, Hits]], qrels: Qrels) -> Example
     names, described, relevance, topics, docs = TraitNames(), [], [], [], []
     for number, topic, hits in found:
         if hits:
-            described.append(describe(hits.request, hits.model, hits.spans, hits.scores, names))
+            described.append(describe(hits, names))
             relevance.append(_relevance(hits, qrels, topic))
             topics += [number] * len(hits)
             docs += hits.docs()

@@ -49,6 +49,8 @@ def fit_ranker(examples: Examples, groups: Ints, depth: int, options: dict[str, 
         if weight := round(float(fit.traits[number]), 4):
             traits[TRAITS[examples.names[number][0]]][examples.names[number][1:]] = weight
     measures = dict(zip(MEASURES, fit.measures.round(4).tolist(), strict=True))
+    if not (options.get("rerank") or options.get("rerank_model")):
+        del measures["reranker"], measures["reranker_gap"]
     return Ranker(round(fit.bias, 4), measures, traits, depth, options)
 
 

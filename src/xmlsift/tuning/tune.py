@@ -14,7 +14,8 @@ from xmlsift.eval.scoring import evaluate
 from xmlsift.index import Index
 from xmlsift.options import require_kind, require_range
 from xmlsift.retriever.models.ranker import DEEPEST, DEFAULT_DEPTH, MEASURES, Ranker
-from xmlsift.retriever.options import TUNED_OPTIONS, search_options
+from xmlsift.retriever.options import TUNED_OPTIONS, is_default, search_options
+from xmlsift.retriever.rescoring.reranking import remembering, reranker_of
 from xmlsift.retriever.results.hits import Hits
 from xmlsift.topics.batch import Topics, run_topics, search_topic, topic_list
 from xmlsift.topics.choices import Field, Task
@@ -105,18 +106,27 @@ class _Tuner:
         if self._is_tangled:
             self._groups = np.arange(len(self.topics))
         checked = search_options(**options)
+        stored = {"tag": checked.filters.tag, "rerank": True, "rerank_model": checked.reranker}
+        if checked.reranker:  # every run asks about the same hits
+            self._options = options | {
+                "rerank": remembering(reranker_of(checked, index.searchable)),
+                "rerank_model": None,
+            }
         self.kept_options = {
-            name: checked.filters.tag if name == "tag" else value
+            name: stored.get(name, value)
             for name, value in options.items()
-            if name in TUNED_OPTIONS and value != getattr(type(checked), name, None)
+            if name in TUNED_OPTIONS and not is_default(name, value)
         }
 
     def examples(self, problems: list[str]) -> Examples:
         """Adds to `problems`."""
 
+        # This ranker takes the reranker's place, and changes neither the order nor the ratios of the scores.
+        options = {**self._options, "per_doc": None, "ranker": Ranker(0, {"score": 1, "reranker": 0}, {}, self._depth)}
+
         def found() -> Iterator[tuple[int, str, Hits]]:
             for number, topic in enumerate(self.topics):
-                hits = search_topic(self._index, topic, self._field, self._depth, {**self._options, "per_doc": None})
+                hits = search_topic(self._index, topic, self._field, self._depth, options)
                 if isinstance(hits, str):
                     problems.append(hits)
                 else:

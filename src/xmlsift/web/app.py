@@ -11,12 +11,12 @@ from starlette.types import ASGIApp
 import xmlsift
 from xmlsift.errors import DamagedIndexError, StoppedError, XmlsiftError
 from xmlsift.index import Index
+from xmlsift.live import LiveIndex
 from xmlsift.paths import StrPath
 from xmlsift.retriever.options import search_options
 from xmlsift.web import api, pages
 from xmlsift.web.guard import Guard
 from xmlsift.web.limiting import DEFAULT_SECONDS
-from xmlsift.web.live import LiveIndex
 from xmlsift.web.parameters import describe
 
 
@@ -25,7 +25,7 @@ def create_app(
 ) -> ASGIApp:
     """`hosts` are the names that it answers to, beside localhost and its own address. A query may take `seconds`.
 
-    `files` are the `ranker` and the `synonyms` for every query.
+    `files` are the `ranker` and the `synonyms` for every query, and the `rerank_model` for those that ask to rerank.
     """
     search_options(**files)
     app = FastAPI(

@@ -44,12 +44,14 @@ class Parameters(BaseModel):
         except ValidationError as error:
             raise UsageError(describe(error.errors())) from None
         options = {name: getattr(parsed, name) for name in sent if name not in cls.model_fields}
-        for name in FILE_OPTIONS.keys() & cls.options.keys():
+        for name in cls.options.keys() & FILE_OPTIONS:
             file, is_wanted = request.app.state.files.get(name), options.pop(name, None)
             if is_wanted and not file:
                 raise UsageError(f"{name}: the server was started without --{name}")
             if file and is_wanted is not False:
                 options[name] = file
+        if options.get("rerank") and (model := request.app.state.files.get("rerank_model")):
+            options["rerank_model"] = model
         return parsed, options
 
     @classmethod
@@ -124,4 +126,5 @@ def _with_ranking(own: type[Parameters]) -> Any:
         options[name] = (given_as(option), Field(default, description=option.metadata["help"]))
         if name in FILE_OPTIONS:  # a client must not make the server read a file
             options[name] = (bool | None, Field(None, description=f"false leaves out the server's --{name} file."))
+    options.pop("rerank_model", None)  # nor fetch a model of its choice
     return create_model(own.__name__, __base__=own, **options)

@@ -24,6 +24,7 @@ cdef _Scope _WHOLE_QUERY, _NO_SCORE
 @cython.final
 cdef class Resolver:
     cdef readonly Resolved result
+    cdef readonly object root
     cdef readonly list words
     cdef readonly set names_in_text
     cdef object _searchable, _style, _collection, _naming, _substituter

@@ -101,7 +101,7 @@ class Resolver:
     def __init__(
         self, root: Node, searchable: Searchable, naming: Naming, style: TermStyle, region: Region | None = None
     ) -> None:
-        self.result, self.words = Resolved(), all_words(root)
+        self.result, self.root, self.words = Resolved(), root, all_words(root)
         if len(self.words) > MAX_WORDS:
             raise UsageError(f"the query has more than the limit of {MAX_WORDS} words")
         self.names_in_text: set[str] = set()  # that were no tags, but the start of a compound

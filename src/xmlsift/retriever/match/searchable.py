@@ -1,6 +1,7 @@
 """The parts of one snapshot that queries are matched against. They keep what they load, for later queries."""
 
 from functools import cached_property, lru_cache, partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,8 +15,12 @@ from xmlsift.retriever.match.spans import Mask
 from xmlsift.retriever.query.dictionary import Dictionary
 from xmlsift.store.catalog import Catalog
 from xmlsift.store.kernels.word_weights import WordWeights
+from xmlsift.store.segment import english_share
 from xmlsift.store.snapshot import Snapshot
 from xmlsift.store.texts import StoredTexts
+
+if TYPE_CHECKING:
+    from xmlsift.retriever.match.nearness import Vectors
 
 
 class Searchable:
@@ -28,6 +33,16 @@ class Searchable:
         self.regions: dict[str, Region] = {}  # of the latest conditions on fields
         self.texts = StoredTexts(snapshot)
         self.docs_in_files = lru_cache(1)(partial(_docs_in_files, snapshot.catalog))
+
+    @cached_property
+    def vectors(self) -> "Vectors":
+        from xmlsift.retriever.match.nearness import Vectors
+
+        return Vectors(self.snapshot)
+
+    @cached_property
+    def english_share(self) -> float:
+        return english_share(self.snapshot.segments)
 
     @cached_property
     def word_weights(self) -> WordWeights:

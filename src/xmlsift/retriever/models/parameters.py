@@ -23,6 +23,7 @@ class ContextParameters(Checked):
     other_forms: float = option(0.1, "What a one-word query scores where only other forms of it stand.", 0, 1)
     heading_match: float = option(1.0, "The bonus for a heading that is the query, in full scores of that query.", 0)
     link_weight: float = option(0.0, "What a link whose text is the query counts for where it leads.", 0)
+    vector_weight: float = option(0.35, "The share of nearness in meaning, where the index has vectors.", 0, 1)
     burstiness: float = option(0.7, "A word's idf is multiplied by 1 + this x its residual idf.", 0, 10)
     depth: int = option(30, "How many of the best articles are searched for pairs and elements.", 1)
     likeness: float = option(20.0, "An article just like the best ones scores 1 + this times an unlike one.", 0)
@@ -77,6 +78,12 @@ class PairParameters(Checked):
 
 
 CONTEXT_PAIRS = PairParameters(inversion=0.0)  # neighbours count in either order anyway
+
+
+@dataclass(frozen=True)
+class RerankParameters(Checked):
+    rerank_depth: int = option(20, "How many of the best hits the reranker reads.", 1, 10_000)
+    rerank_weight: float = option(0.5, "The share of its score in theirs.", 0, 1)
 
 
 @dataclass(frozen=True)

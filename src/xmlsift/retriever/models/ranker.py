@@ -30,6 +30,8 @@ MEASURES = {
     "length": "the logarithm of its number of words",
     "numbers": "the share of its words that are numbers",
     "position": "how far into its article it starts",
+    "reranker": "the reranker's score, with --rerank",
+    "reranker_gap": "that score, less the best hit's",
 }
 # The kinds of named traits, by the letter that kernels/traits.py puts before a name.
 TRAITS = {"w": "word", "h": "heading", "t": "tag", "p": "tenth"}
@@ -46,6 +48,10 @@ class Ranker:
     traits: dict[str, dict[str, float]] = field(repr=False)  # by kind, then by name
     depth: int = DEFAULT_DEPTH  # how many of the best hits it reorders
     options: dict[str, Any] = field(default_factory=dict)  # that it was tuned with
+
+    @property
+    def has_reranker(self) -> bool:
+        return "reranker" in self.measures
 
     @cached_property
     def keyed_traits(self) -> dict[bytes, float]:

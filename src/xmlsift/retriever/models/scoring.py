@@ -1,10 +1,8 @@
 """What the models share."""
 
-from collections.abc import Callable
 from math import log
 from typing import NamedTuple, Protocol
 
-from xmlsift.retriever.match.spans import Floats, Spans
 from xmlsift.retriever.match.terms import Term
 from xmlsift.retriever.models.kernels.bm25 import ArticleScorer, Weights
 from xmlsift.retriever.models.kernels.collector import Collector
@@ -33,19 +31,6 @@ class Model(Protocol):
     def collect(self, collector: Collector) -> None: ...
 
     def explain(self, span: Ints, score: float) -> list[Contribution]: ...
-
-
-class Rescored(NamedTuple):
-    scores: Floats  # of any sign
-    explain: Callable[[int], list[Contribution]]  # by the hit's row
-
-
-class Rescorer(Protocol):
-    """A later stage. It is given the best `depth` hits, in order, and at least one."""
-
-    depth: int
-
-    def __call__(self, request: Request, model: Model, spans: Spans, scores: Floats) -> Rescored: ...
 
 
 def idf(holders: float, total: float) -> float:

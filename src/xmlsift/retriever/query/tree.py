@@ -115,3 +115,21 @@ def all_words(node: Node) -> list[Word]:
     if isinstance(node, Group):
         return [word for children in node for child in children for word in all_words(child)]
     return []
+
+
+def wanted_words(node: Node) -> list[Word]:
+    """Less those that are excluded, too."""
+    if isinstance(node, Group):
+        return [word for child in node.must + node.should for word in wanted_words(child)]
+    if isinstance(node, Fuzzy):
+        return [node.word]
+    return wanted_words(node.node) if isinstance(node, (Within, Boost, Filtered)) else all_words(node)
+
+
+def is_loose(node: Node) -> bool:
+    """Whether it only names words, any of which will do, apart from its fields."""
+    if isinstance(node, Group):
+        return bool(node.should) and not (node.must or node.must_not) and all(map(is_loose, node.should))
+    if isinstance(node, Loose):
+        return not any(word.column for word in node.words)
+    return isinstance(node, (Boost, Filtered)) and is_loose(node.node)

@@ -15,7 +15,7 @@ from xmlsift.retriever.results.locating import Extent, Highlights, Locator
 from xmlsift.store.kernels.stored_text import StoredText, text_of
 from xmlsift.store.snapshot import Snapshot
 from xmlsift.text import landmarks
-from xmlsift.text.excerpts import Excerpt
+from xmlsift.text.excerpts import Excerpt, Stretch
 from xmlsift.text.outline import heading_trail, joined_title, lines_at
 
 if TYPE_CHECKING:
@@ -152,6 +152,20 @@ class Hit:
         return self._start - base, min(self._end - base, self._stored().words)
 
     @property
+    def span(self) -> tuple[int, int, int]:
+        """As store/places.py describes it."""
+        return self._start, self._end, self._ref
+
+    @property
+    def stretches(self) -> list[Stretch]:
+        """Of its document's readable text, which make `text`."""
+        return self._shown().stretches
+
+    def with_span(self, start: int, end: int) -> "Hit":
+        """A passage with this one's rank and score."""
+        return hits_at(self._hits, np.array([[start, end, self._ref]]), np.array([self.score]), self.rank)[0]
+
+    @property
     def headings(self) -> list[str]:
         return self._trail(None)
 
@@ -164,7 +178,7 @@ class Hit:
     def anchor(self) -> str | None:
         """The nearest id at or before it, or one in it that the query names. `file#anchor` opens an HTML page there."""
         request = self._hits.request
-        if request.named_id and satisfied(request.ids, np.array([[self._start, self._end]]))[0]:
+        if request.named_id and satisfied(request.ids, np.array([self.span]))[0]:
             return request.named_id
         return self.snapshot.anchor(self._number, self.words.start)
 
@@ -194,7 +208,7 @@ class Hit:
     def markdown(self) -> str:
         from xmlsift.text.markdown import as_markdown
 
-        return as_markdown(self._hits.analysed(self._number), self._shown().stretches)
+        return as_markdown(self._hits.analysed(self._number), self.stretches)
 
     @property
     def highlights(self) -> Highlights:
@@ -212,7 +226,7 @@ class Hit:
 
     def explain(self) -> list[Contribution]:
         """What each word and pair added to the score, most first."""
-        parts = self._hits.explain_span(np.array([self._start, self._end, self._ref]), self.score)
+        parts = self._hits.explain_span(np.array(self.span), self.score)
         return sorted((part for part in parts if part.score), key=lambda part: -part.score)
 
     def to_dict(self, fields: Sequence[str] = FIELDS) -> dict[str, Any]:

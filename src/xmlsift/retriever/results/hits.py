@@ -24,6 +24,8 @@ from xmlsift.text.excerpts import Excerpt, Stretch
 if TYPE_CHECKING:
     import pandas
 
+    from xmlsift.retriever.match.nearness import Nearness
+
 _HITS_AT_ONCE = 256
 _BYTES_KEPT = 4 << 20  # of readable text
 
@@ -41,6 +43,7 @@ class Hits(Sequence[Hit], Exportable):
     own_columns = (*FIELDS, "markdown", "xml", "snippet")
     usual_columns = ("rank", "doc", "title", "*", "headings", "snippet", "path", "score")
     skipped = 0
+    nearness: "Nearness | None" = None  # to the query, if vectors were used
     explainer: Callable[[Ints, float], list[Contribution]] | None = None  # of a later stage
 
     def __init__(self, request: Request, model: Model, spans: Spans, scores: Floats) -> None:

@@ -28,7 +28,7 @@ class StoredText:
         start, end = self.base + max(start, 0), self.base + min(end, self.length)
         return self.forward.between(start, end, self.first_word, self.first_word + self.words)
 
-    def position_at(self, place):
+    def position_at(self, place: int64_t) -> cy.int:
         """The first word that ends after a place, or else the number of words."""
         return (
             self.forward.position_at(self.base + place, self.first_word, self.first_word + self.words) - self.first_word

@@ -6,12 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xmlsift.retriever.match.spans import Floats, Spans
+from xmlsift.retriever.match.spans import Floats
 from xmlsift.retriever.models.context import Context
-from xmlsift.retriever.models.kernels.traits import TraitNames
 from xmlsift.retriever.models.ranker import MEASURES, TRAITS, Ranker
-from xmlsift.retriever.models.scoring import Contribution, Model, Rescored
-from xmlsift.retriever.request import Request
+from xmlsift.retriever.models.scoring import Contribution
+from xmlsift.retriever.rescoring.kernels.traits import TraitNames
+from xmlsift.retriever.rescoring.reranking import reranker_scores
+from xmlsift.retriever.rescoring.stages import Rescored
+from xmlsift.retriever.results.hits import Hits
 from xmlsift.store.places import doc_of
 
 _TINY = 1e-12
@@ -26,8 +28,9 @@ class Description(NamedTuple):
     values: Floats
 
 
-def describe(request: Request, model: Model, spans: Spans, scores: Floats, names: TraitNames) -> Description:
+def describe(hits: Hits, names: TraitNames, needs_reranker: bool = True) -> Description:
     """The hits are in order, and there is at least one. Under any model, the parts are those of the default's score."""
+    request, model, spans, scores = hits.request, hits.model, hits.spans, hits.scores
     article_parts, parts = (model if isinstance(model, Context) else Context(request)).parts(spans)
     article, own = article_parts.sum(axis=1), parts.sum(axis=1)
     terms = request.query.terms
@@ -39,6 +42,7 @@ def describe(request: Request, model: Model, spans: Spans, scores: Floats, names
     ranks_in_doc = np.empty(len(docs))
     ranks_in_doc[by_doc] = np.arange(1, len(docs) + 1) - docs[by_doc].searchsorted(docs[by_doc])
     rows, traits, values, (lengths, numbers, positions) = names.of_spans(request.searchable.snapshot.units, spans)
+    judged = reranker_scores(hits) if needs_reranker and request.options.reranker else np.zeros(len(docs))
     columns = {
         "score": scores / max(scores[0], _TINY),
         "article_score": article / max(article.max(), _TINY),
@@ -53,6 +57,8 @@ def describe(request: Request, model: Model, spans: Spans, scores: Floats, names
         "length": np.log1p(lengths),
         "numbers": numbers,
         "position": positions,
+        "reranker": judged,
+        "reranker_gap": judged - judged.max(),
     }
     return Description(np.array([columns[name] for name in MEASURES], np.float64).T, rows, traits, values)
 
@@ -63,10 +69,13 @@ class Learned:
     def __init__(self, ranker: Ranker) -> None:
         self.depth, self._bias, self._keys = ranker.depth, ranker.bias, list(ranker.keyed_traits)
         self._names, self._traits = TraitNames(self._keys), np.array([*ranker.keyed_traits.values(), 0.0])
+        self.needs_reranker = bool(ranker.measures.get("reranker") or ranker.measures.get("reranker_gap"))
         self._measures = np.array([ranker.measures.get(name, 0.0) for name in MEASURES])
 
-    def __call__(self, request: Request, model: Model, spans: Spans, scores: Floats) -> Rescored:
-        hits = describe(request, model, spans, scores, self._names)
+    def __call__(self, best: Hits) -> Rescored | None:
+        if not best:
+            return None
+        hits = describe(best, self._names, self.needs_reranker)
         measured, named = hits.measures * self._measures, hits.values * self._traits[hits.traits]
 
         def explain(row: int) -> list[Contribution]:
@@ -77,7 +86,7 @@ class Learned:
                 lines.append((TRAITS[key[0]], key[1:], float(named[at])))
             return [Contribution(*line, "ranker") for line in lines]
 
-        return Rescored(self._bias + measured.sum(axis=1) + np.bincount(hits.rows, named, len(spans)), explain)
+        return Rescored(self._bias + measured.sum(axis=1) + np.bincount(hits.rows, named, len(best)), explain)
 
 
 rescorer_of = lru_cache(8)(Learned)

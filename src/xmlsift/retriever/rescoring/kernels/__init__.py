@@ -1,0 +1,1 @@
+"""The compiled hot loops of xmlsift.retriever.models."""

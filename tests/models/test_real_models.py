@@ -43,7 +43,7 @@ def test_heart_attack_finds_myocardial_infarction(tmp_path):
     case = {"case": "<doc><p>The patient was admitted with an acute myocardial infarction and chest pain.</p></doc>"}
     xmlsift.build([sample.DOCUMENTS], tmp_path, documents=case, embed=True)
     index = xmlsift.Index.open(tmp_path)
-    assert "case" in index.search("heart attack", 5).docs()
+    assert index.search("heart attack")[0].doc == "case"
     assert "case" in index.search("heart attack", 3, rerank=True).docs()
     assert (
         "pressure"
@@ -63,4 +63,4 @@ def test_a_model_that_cannot_be_had_is_named(sample_index, tmp_path):
 
 def test_the_langchain_example_runs(tmp_path):
     example = Path(__file__).parents[2] / "examples/langchain_retriever.py"
-    assert "graded by laboratory" in subprocess.check_output([sys.executable, example], cwd=tmp_path, text=True)
+    assert "['Production', 'Grades']" in subprocess.check_output([sys.executable, example], cwd=tmp_path, text=True)

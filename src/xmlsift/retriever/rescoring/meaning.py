@@ -5,6 +5,7 @@ import numpy as np
 from xmlsift.retriever.match.candidates import Kind
 from xmlsift.retriever.match.nearness import Nearness
 from xmlsift.retriever.match.spans import Floats, Spans
+from xmlsift.retriever.models.context import Context
 from xmlsift.retriever.models.scoring import Contribution
 from xmlsift.retriever.rescoring.stages import Rescored, are_free, rescaled_parts
 from xmlsift.retriever.results.hits import Hits
@@ -13,6 +14,8 @@ from xmlsift.store.places import doc_of, place_of
 _DEPTH = 100  # hits by words, and passages by meaning
 _LEAST_COSINE = 0.25  # of a passage that is a hit by meaning alone
 _LEAST_SPREAD = 0.05  # so that tiny differences among few passages are not blown up
+_LONE_WORDS = 0.25  # what words count for, if none of the first hits has two of them
+_FIRST_HITS = 10
 
 
 class Meaning:
@@ -42,7 +45,7 @@ class Meaning:
         by_words = np.append(
             np.sqrt(np.maximum(best.scores, 0) / max(best.scores.max(initial=0), 1e-12)), np.zeros(len(added))
         )
-        by_words *= 1 - own.vector_weight
+        by_words *= (1 - own.vector_weight) * (_LONE_WORDS if _holds_lone_words(best) else 1)
         by_meaning = own.vector_weight * _nearness_of(spans, nearness, cosines, own.context_weight)
 
         def explain(row: int) -> list[Contribution]:
@@ -50,6 +53,14 @@ class Meaning:
             return [Contribution("meaning", "its nearness to the query", float(by_meaning[row])), *parts]
 
         return Rescored(by_words + by_meaning, explain, added)
+
+
+def _holds_lone_words(best: Hits) -> bool:
+    """Then `heart attack` has found only hearts and attacks, which says little."""
+    words = [row for row, term in enumerate(best.request.query.terms) if term.kind == "word"]
+    assert isinstance(best.model, Context)
+    _, parts = best.model.parts(best.spans[:_FIRST_HITS])
+    return len(words) > 1 and not ((parts[:, words] > 0).sum(axis=1) > 1).any()
 
 
 def _nearness_of(spans: Spans, nearness: Nearness, cosines: Floats, context: float) -> Floats:

@@ -8,6 +8,7 @@ from xmlsift.errors import XmlsiftError
 from xmlsift.index import Index
 
 CHECK_SECONDS = 0.25
+DEFAULT_SECONDS = 30.0  # that a server lets one query take
 
 
 class LiveIndex:

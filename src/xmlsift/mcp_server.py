@@ -10,7 +10,7 @@ import xmlsift
 from xmlsift.errors import MissingExtraError, UsageError, XmlsiftError
 from xmlsift.index import Index
 from xmlsift.kernels.deadlines import TimeLimit
-from xmlsift.live import LiveIndex
+from xmlsift.live import DEFAULT_SECONDS, LiveIndex
 from xmlsift.retriever.options import MATCHING_OPTIONS, is_default, search_options
 from xmlsift.retriever.results import citing
 from xmlsift.retriever.results.hit import Hit
@@ -25,7 +25,6 @@ except ImportError:
 
 MOST_HITS, MOST_VALUES, MOST_CHARS = 20, 100, 20_000
 HIT_CHARS = 1200  # of a longer hit, a snippet of this size is shown
-SECONDS = 30
 _LONGEST_LABEL = 300
 
 Query = Annotated[
@@ -112,7 +111,7 @@ class _Tools:
 @contextmanager
 def _answering() -> Iterator[None]:
     try:
-        with TimeLimit(SECONDS):
+        with TimeLimit(DEFAULT_SECONDS):
             yield
     except XmlsiftError as error:
         raise ToolError(str(error)[: 4 * _LONGEST_LABEL]) from None

@@ -1,11 +1,13 @@
 """Vectors and reranking, with a toy model whose meaning the tests know. tests/models has the real ones."""
 
+import threading
 import zlib
 from itertools import pairwise
 
 import numpy as np
 import pytest
 from toy_collections import docs
+from web.sites import client_of
 
 import xmlsift
 from xmlsift import sample
@@ -172,3 +174,24 @@ def test_a_function_reranks_and_a_long_hit_is_judged_by_its_best_window(index_of
     for wrong in (lambda query, texts: [1], lambda query, texts: [float("nan")] * len(texts), "yes"):
         with pytest.raises(xmlsift.UsageError, match="rerank"):
             index.search("comet", rerank=wrong)
+
+
+def test_a_server_runs_models_in_a_thread_and_loads_none_that_a_client_names(index, monkeypatch):
+    threads, tokens = set(), running._Model._run
+
+    def run(self, *texts):
+        threads.add(threading.current_thread().name)
+        return tokens(self, *texts)
+
+    monkeypatch.setattr(running._Model, "_run", run)
+    client = client_of(index.folder)
+    assert [hit["doc"] for hit in client.get("/api/search?q=heart+attack").json()["hits"]] == ["words", "meaning"]
+    assert all("worker" in name for name in threads)
+    assert "no such parameter" in client.get("/api/search?q=heart&rerank_model=x").json()["detail"]
+
+
+def test_a_run_takes_a_function_and_fails_once_without_its_model(index):
+    topics = {str(number): "heart attack" for number in range(40)}
+    assert len(xmlsift.run_topics(index, topics, rerank=lambda query, texts: map(len, texts)).rankings) == 40
+    with pytest.raises(ModelError):
+        xmlsift.run_topics(index, topics, rerank_model="absent")

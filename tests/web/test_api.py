@@ -104,7 +104,7 @@ def test_the_description_names_every_option_and_field(client):
         *("format", "columns", "total", "all", "skip", "sort"),
         "explain",
         "suggest",
-        *OPTIONS,
+        *set(OPTIONS) - {"rerank_model"},  # a client must not make the server fetch a model
     }
     assert parameters["model"]["schema"]["default"] == "context"
     assert list(description["components"]["schemas"]["Hit"]["properties"]) == [*FIELDS, "markdown", "explain"]

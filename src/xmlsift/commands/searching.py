@@ -71,10 +71,9 @@ def query(
         for hit in hits:
             _print_hit(hit, explain)
     elif explain:
+        names = hits.checked(columns or FIELDS)
         for hit in hits:
-            print_json(
-                hit.to_dict(hits.checked(columns or FIELDS)) | {"explain": [part._asdict() for part in hit.explain()]}
-            )
+            print_json(hit.to_dict(names, explain))
     else:
         print_table(hits, format, columns, FIELDS)
     total = hits.total

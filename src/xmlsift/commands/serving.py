@@ -9,6 +9,7 @@ import typer
 from xmlsift.commands.console import warn
 from xmlsift.commands.options import DEFAULT_INDEX, IndexFolder
 from xmlsift.index import Index
+from xmlsift.live import DEFAULT_SECONDS
 
 
 def serve(
@@ -18,7 +19,9 @@ def serve(
     allow_host: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Answer to this host name too. Repeat it for more.")
     ] = None,
-    time_limit: Annotated[float, typer.Option(metavar="SECONDS", min=0.001, help="That a query may take.")] = 30,
+    time_limit: Annotated[
+        float, typer.Option(metavar="SECONDS", min=0.001, help="That a query may take.")
+    ] = DEFAULT_SECONDS,
     ranker: Annotated[Path | None, typer.Option(metavar="FILE", help="Reorder every query's hits with it.")] = None,
     synonyms: Annotated[Path | None, typer.Option(metavar="FILE", help="Use these for every query.")] = None,
     rerank_model: Annotated[str | None, typer.Option(metavar="NAME", help="For queries with rerank=true.")] = None,

@@ -61,17 +61,24 @@ class TimeLimit:
     @cy.cfunc
     @cy.nogil
     @cy.exceptval(-1, check=False)
-    def check(self) -> cy.int:
+    def check(self, needed: cy.double) -> cy.int:
         if self.is_cancelled:
             raise StoppedError("the query was cancelled")
-        if self.calls % CALLS_A_LOOK == 0 and monotonic() > self.deadline:
+        if (needed or self.calls % CALLS_A_LOOK == 0) and monotonic() + needed > self.deadline:
             with cy.gil:
                 raise StoppedError(f"the query took longer than the limit of {self.seconds:g} s")
         self.calls += 1
-        return 0 if self.outer is None else self.outer.check()
+        return 0 if self.outer is None else self.outer.check(needed)
 
 
 def keep_going():
     """Kernels call it between small pieces of work."""
     limit: cy.p_void = PyThread_tss_get(innermost) if in_force else cy.NULL
-    return 0 if limit == cy.NULL else cy.cast(TimeLimit, limit).check()
+    return 0 if limit == cy.NULL else cy.cast(TimeLimit, limit).check(0)
+
+
+def require_time(seconds: cy.double) -> None:
+    """Before work that cannot be stopped, and takes about so long at least."""
+    limit: cy.p_void = PyThread_tss_get(innermost)
+    if limit != cy.NULL:
+        cy.cast(TimeLimit, limit).check(seconds)

@@ -1,4 +1,4 @@
-"""Which models are used where none is named."""
+"""Which models are used where none is named, and what is known of them without loading one."""
 
 from typing import NamedTuple
 
@@ -13,5 +13,6 @@ class Models(NamedTuple):
 
 
 _MOSTLY = 0.9
+SECONDS_A_TEXT = 0.005  # that a model takes at least
 EMBEDDERS = Models("Xenova/all-MiniLM-L6-v2", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
 RERANKERS = Models("cross-encoder/ms-marco-MiniLM-L6-v2", "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1")

@@ -13,7 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xmlsift.errors import MissingExtraError, ModelError
+from xmlsift.kernels.deadlines import require_time
 from xmlsift.neural.cache import GRAPH, TOKENIZER, prepared
+from xmlsift.neural.defaults import SECONDS_A_TEXT
 from xmlsift.workers import available_cores
 
 Vectors = NDArray[np.float32]
@@ -61,10 +63,15 @@ class _Model:
 
 def _on_all_cores(function: Callable[[str], Any], texts: Sequence[str], threads: int | None) -> list[Any]:
     count = min(threads or available_cores(), len(texts))
-    if count <= 1:
-        return list(map(function, texts))
-    with ThreadPoolExecutor(count) as pool:
-        return list(pool.map(function, texts))
+    results = []
+    with ThreadPoolExecutor(max(count, 1)) as pool:
+        try:
+            for result in pool.map(function, texts) if count > 1 else map(function, texts):
+                results.append(result)
+                require_time(SECONDS_A_TEXT)
+        finally:
+            pool.shutdown(cancel_futures=True)
+    return results
 
 
 class Embedder(_Model):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from xmlsift.errors import DamagedIndexError, UsageError, XmlsiftError
+from xmlsift.errors import DamagedIndexError, MissingExtraError, ModelError, UsageError, XmlsiftError
 from xmlsift.index import Index
 from xmlsift.paths import StrPath
 from xmlsift.retriever.options import search_options
@@ -47,7 +47,7 @@ def search_topic(index: Index, topic: Topic, field: Field, k: int, options: dict
     syntax = "nexi" if field is Field.CASTITLE else "inex" if topic.inex else "plain"
     try:
         return index.search(text, k, **{"syntax": syntax, **options})
-    except DamagedIndexError:
+    except (DamagedIndexError, MissingExtraError, ModelError):  # which no other topic would escape
         raise
     except XmlsiftError as error:
         return f"topic {topic.id}: {error}"
@@ -105,6 +105,8 @@ def run_topics(
     index.search("", k, **{**options, "syntax": "plain"})  # a wrong option fails once, not for every topic
 
     searcher = _Searcher(index, k, Field(field), Task(task), paths, options)
+    if not scheduler and workers is None and search_options(**options).reranker:
+        workers = 1  # a reranker runs on every core by itself, and a user's function cannot be sent to a worker
     with Workers(workers, scheduler) as pool:
         count = max(1, min(pool.count, len(topics) // _TOPICS_A_WORKER))
         shares = pool.map(searcher.search_all, [topics[start::count] for start in range(count)])

@@ -12,7 +12,7 @@ from xmlsift.errors import UsageError
 from xmlsift.graph.settings import NEAREST
 from xmlsift.retriever.counting import Count, Counts
 from xmlsift.retriever.results.concordance import Line
-from xmlsift.retriever.results.hit import FIELDS, Hit
+from xmlsift.retriever.results.hit import FIELDS
 from xmlsift.web import schemas
 from xmlsift.web.about import drawing_of, keywords_of
 from xmlsift.web.limiting import limited, mostly_quick
@@ -56,7 +56,7 @@ def search(request: Request) -> Response:
     if asked.format == "csv":
         return _csv(hits.csv_chunks(columns), "hits")
     names = hits.checked(columns) if columns else FIELDS
-    rows = (hit.to_dict(names) | _explanation(hit) if asked.explain else hit.to_dict(names) for hit in hits)
+    rows = (hit.to_dict(names, asked.explain) for hit in hits)
     about = {
         "total": hits.total if asked.total else None,
         "expansion": hits.expansion,
@@ -65,10 +65,6 @@ def search(request: Request) -> Response:
         "reading": hits.reading,
     }
     return _listing("hits", rows, len(hits), about)
-
-
-def _explanation(hit: Hit) -> dict[str, Any]:
-    return {"explain": [part._asdict() for part in hit.explain()]}
 
 
 def _csv(chunks: Iterator[str], name: str) -> Response:

@@ -11,12 +11,11 @@ from starlette.types import ASGIApp
 import xmlsift
 from xmlsift.errors import DamagedIndexError, StoppedError, XmlsiftError
 from xmlsift.index import Index
-from xmlsift.live import LiveIndex
+from xmlsift.live import DEFAULT_SECONDS, LiveIndex
 from xmlsift.paths import StrPath
 from xmlsift.retriever.options import search_options
 from xmlsift.web import api, pages
 from xmlsift.web.guard import Guard
-from xmlsift.web.limiting import DEFAULT_SECONDS
 from xmlsift.web.parameters import describe
 
 

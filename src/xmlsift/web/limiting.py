@@ -11,7 +11,6 @@ from starlette.responses import Response
 from xmlsift.errors import StoppedError
 from xmlsift.kernels.deadlines import TimeLimit
 
-DEFAULT_SECONDS = 30.0
 _QUICK_SECONDS = 0.003
 
 Route = Callable[..., Response]

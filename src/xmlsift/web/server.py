@@ -9,10 +9,10 @@ from anyio.to_thread import current_default_thread_limiter
 
 from xmlsift.errors import XmlsiftError
 from xmlsift.index import Index
+from xmlsift.live import DEFAULT_SECONDS
 from xmlsift.paths import StrPath
 from xmlsift.web.app import create_app
 from xmlsift.web.guard import MAX_HEADER_BYTES, MAX_URL_BYTES
-from xmlsift.web.limiting import DEFAULT_SECONDS
 
 # Enough that a slow request holds up no other. More would only share one interpreter, and each keep a heap.
 THREADS = 3

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from xmlsift.errors import MissingExtraError, ModelError
+from xmlsift.kernels.deadlines import require_time
+from xmlsift.neural.defaults import SECONDS_A_TEXT
 from xmlsift.retriever.match.kernels.cosines import cosines
 from xmlsift.retriever.match.spans import Floats, Mask, Spans
 from xmlsift.store.places import doc_of, place_of
@@ -69,6 +71,7 @@ class Vectors:
         return np.asfortranarray(np.concatenate(parts))
 
     def nearness_to(self, query: str) -> Nearness | None:
+        require_time(SECONDS_A_TEXT)
         if self._model is None:
             return None
         vector = self._model.of_query(query)

@@ -6,7 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from xmlsift.errors import UsageError
-from xmlsift.neural.defaults import RERANKERS
+from xmlsift.kernels.deadlines import require_time
+from xmlsift.neural.defaults import RERANKERS, SECONDS_A_TEXT
 from xmlsift.retriever.match.searchable import Searchable
 from xmlsift.retriever.match.spans import Floats
 from xmlsift.retriever.models.scoring import Contribution
@@ -52,6 +53,7 @@ def _standard(scores: Floats) -> Floats:
 
 def reranker_scores(hits: Hits) -> Floats:
     """Each hit's is that of its best window, which is read after its title and headings."""
+    require_time(SECONDS_A_TEXT)
     request, rows, texts = hits.request, [], []
     passages = lru_cache(None)(lambda doc: Passages(hits.snapshot.text_of(doc)))
     for row, (start, end, _) in enumerate(hits.spans.tolist()):

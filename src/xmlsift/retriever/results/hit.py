@@ -229,8 +229,9 @@ class Hit:
         parts = self._hits.explain_span(np.array(self.span), self.score)
         return sorted((part for part in parts if part.score), key=lambda part: -part.score)
 
-    def to_dict(self, fields: Sequence[str] = FIELDS) -> dict[str, Any]:
-        return dict(zip(fields, self.row(fields), strict=True))
+    def to_dict(self, fields: Sequence[str] = FIELDS, explain: bool = False) -> dict[str, Any]:
+        record = dict(zip(fields, self.row(fields), strict=True))
+        return record | {"explain": [part._asdict() for part in self.explain()]} if explain else record
 
     def row(self, columns: Sequence[str]) -> list[Any]:
         """Its attributes, its snippet's text, or fields in `meta`."""

@@ -1,7 +1,7 @@
 """What each heading of a document heads."""
 
 import cython as cy
-from cython.cimports.constants import roles
+from cython.cimports.constants import marks, roles
 from cython.cimports.libc.stdint import uint8_t
 from cython.cimports.xmlsift.documents.kernels.tree import next_with_text
 from cython.cimports.xmlsift.kernels.buffers import Buffer, Interner
@@ -13,7 +13,7 @@ Open = cy.struct(row=cy.int, rank=cy.int, until=cy.int)
 
 HEADING_FIELDS = ("element", "start", "end", "first", "stop", "depth")
 NESTED = cy.declare(cy.int, 10)  # headings that state no level rank below all that do
-LABEL_WORDS = cy.declare(cy.int, 3)  # a heading with no more words before it opens its section
+
 CALLOUTS = cy.declare(Interner, Interner(b"note notes warning tip caution important hint attention danger".split()))
 
 
@@ -57,7 +57,7 @@ def describe(text: cy.p_uint, elements: Elements, number: cy.int, row: cy.pointe
     # Up through mere wrappers, and those that hold a section's title with its authors and dates.
     while scope and (elements[scope].kind == roles.FRONT or is_all_of(opener, element, elements + scope)):
         scope = elements[scope].parent
-    opens_scope: cy.bint = opener.first - elements[scope].first <= LABEL_WORDS
+    opens_scope: cy.bint = opener.first - elements[scope].first <= marks.LABEL_WORDS
     is_callout: cy.bint = elements[scope].kind == roles.CALLOUT
     is_callout |= opens_scope and elements[scope].kind != roles.SECTION and scope != 0 and names_callout(text, element)
     if roles.LEVEL_1 <= element.kind <= roles.LEVEL_6 and not is_callout:
@@ -66,7 +66,7 @@ def describe(text: cy.p_uint, elements: Elements, number: cy.int, row: cy.pointe
             scope = elements[scope].parent
         if elements[scope].kind != roles.CALLOUT:
             row.stop = elements[scope].stop
-            row.first = elements[scope].first if row.first - elements[scope].first <= LABEL_WORDS else row.first
+            row.first = elements[scope].first if row.first - elements[scope].first <= marks.LABEL_WORDS else row.first
             return Open(0, element.kind, elements[scope].after)
     if opens_scope or elements[element.parent].kind == roles.FRONT:
         row.first = elements[scope].first

@@ -83,6 +83,17 @@ def test_conditions_and_filters_hold(index, query, options):
     assert docs(index, query, **options) == {"words"}
 
 
+@pytest.mark.parametrize("options", [{}, {"unit": "passage"}, {"tag": "p"}, {"unit": "article"}])
+def test_words_count_for_less_only_if_no_hit_has_two_of_them(index, options):
+    def by_words(query):
+        return max(
+            sum(part.score for part in hit.explain() if part.kind != "meaning") for hit in index.search(query, **options)
+        )
+
+    assert by_words("heart attack") == pytest.approx(0.65)
+    assert by_words("heart bread") == pytest.approx(0.65 / 4)
+
+
 def test_fewer_hits_are_the_start_of_more_and_none_overlap(tmp_path):
     xmlsift.build([sample.DOCUMENTS], tmp_path, embed=True)
     index = xmlsift.Index.open(tmp_path)

@@ -142,7 +142,7 @@ def _checked(**given: Any) -> SearchOptions:
         context=over(_context_defaults(filters)),
         pairs=over(parameters.CONTEXT_PAIRS if is_context else PairParameters()),
         feedback=over(FeedbackParameters()),
-        reranking=over(_rerank_defaults(filters)),
+        reranking=over(parameters.RERANK_PASSAGES if filters.unit is Unit.PASSAGE else RerankParameters()),
     )
 
 
@@ -158,10 +158,6 @@ def _reranker(given: dict[str, Any]) -> "bool | str | Reranker":
     if not isinstance(model, str | os.PathLike):
         raise UsageError(f"rerank_model must be a name or a folder, not {model!r}")
     return os.path.abspath(model) if os.path.isdir(model) else str(model)
-
-
-def _rerank_defaults(filters: Filters) -> RerankParameters:
-    return RerankParameters()
 
 
 def _groups_used(options: SearchOptions) -> list[type[Checked]]:

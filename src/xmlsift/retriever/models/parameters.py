@@ -86,6 +86,9 @@ class RerankParameters(Checked):
     rerank_weight: float = option(0.5, "The share of its score in theirs.", 0, 1)
 
 
+RERANK_PASSAGES = RerankParameters(rerank_weight=0.8)  # the model reads all of a passage, and only parts of a long hit
+
+
 @dataclass(frozen=True)
 class FeedbackParameters(Checked):
     feedback_docs: int = option(10, "How many documents' best hits give keywords.", 1, 1000)

@@ -59,7 +59,8 @@ def _holds_lone_words(best: Hits) -> bool:
     """Then `heart attack` has found only hearts and attacks, which says little."""
     words = [row for row, term in enumerate(best.request.query.terms) if term.kind == "word"]
     assert isinstance(best.model, Context)
-    _, parts = best.model.parts(best.spans[:_FIRST_HITS])
+    through_article, own = best.model.parts(best.spans[:_FIRST_HITS])
+    parts = own if own.any() else through_article  # whole articles are scored only as articles
     return len(words) > 1 and not ((parts[:, words] > 0).sum(axis=1) > 1).any()
 
 

@@ -87,7 +87,8 @@ def test_conditions_and_filters_hold(index, query, options):
 def test_words_count_for_less_only_if_no_hit_has_two_of_them(index, options):
     def by_words(query):
         return max(
-            sum(part.score for part in hit.explain() if part.kind != "meaning") for hit in index.search(query, **options)
+            sum(part.score for part in hit.explain() if part.kind != "meaning")
+            for hit in index.search(query, **options)
         )
 
     assert by_words("heart attack") == pytest.approx(0.65)

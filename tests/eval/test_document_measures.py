@@ -75,7 +75,10 @@ def test_real_element_runs_score_as_in_ir_measures():
     qrels, files = read_qrels(folder / "qrels.txt"), sorted(folder.glob("*.fol.run"))
     assert len(files) == 6
     for file in files:
-        run = [ir_measures.ScoredDoc(f[0], f[2], float(f[4])) for f in map(str.split, file.read_text().splitlines())]
+        rows = [line.split() for line in file.read_text().splitlines()]
+        # ir_measures rounds scores to 32 bits, so it gets whole numbers that are in the same order.
+        _, places = np.unique([float(row[4]) for row in rows], return_inverse=True)
+        run = [ir_measures.ScoredDoc(row[0], row[2], float(place)) for row, place in zip(rows, places, strict=True)]
         assert_agreement(evaluate(read_run(file), qrels, measures=NAMES)[0], qrels.to_dict(), run)
 
 

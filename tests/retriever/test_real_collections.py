@@ -29,14 +29,14 @@ def test_passages_find_the_evidence(real_set):
 
 
 def test_articles_beat_bm25_and_expansion_lifts_them(real_set):
-    floors = {"cacm": 0.33, "vaswani": 0.30, "cranfield": 0.325}
+    floors = {"cacm": 0.35, "vaswani": 0.305, "cranfield": 0.35}
     plain, expanded = (
         {name: measure(real_set, f"classic/{name}", ["MAP"], unit="article", expand=expand)["MAP"] for name in floors}
         for expand in (False, True)
     )
     assert all(plain[name] >= floor for name, floor in floors.items())
-    assert sum(expanded.values()) >= 1.08 * sum(plain.values())
-    assert expanded["cacm"] >= 0.365
+    assert all(expanded[name] >= 1.02 * plain[name] for name in floors)
+    assert expanded["cacm"] >= 0.375
 
 
 def test_every_castitle_runs(real_set):

@@ -87,6 +87,22 @@ def test_a_passage_is_a_sentence_with_its_punctuation(index_of):
         assert (hit.text, whole[hit.offset : hit.offset + hit.length], hit.path) == (sentence, sentence, "/doc[1]/p[1]")
 
 
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The quince is moved by a call of d.append(d.popleft()).",
+        "−5 degrees is too cold for the quince at an angle of 30°.",
+        "--force makes the quince ripen, as does __init__()",
+        "$5 buys a quince, and is >= the price in C++.",
+    ],
+)
+@pytest.mark.parametrize("around", ["", "<p>Other words stand in this block here.</p>"])
+def test_a_passage_keeps_signs_and_code_at_its_ends(index_of, sentence, around):
+    index = index_of({"a": f"<doc>{around}<p>{sentence}</p>{around}</doc>"})
+    (hit,) = index.search("quince", unit="passage")
+    assert hit.text == index.text("a").document.text[hit.offset : hit.offset + hit.length] == sentence
+
+
 def test_a_note_and_the_passage_around_it_are_not_both_returned(index_of):
     index = index_of({"a": "<doc><p>The quince<note>A quince is a kind of fruit.</note> was ripe by then.</p></doc>"})
     assert len(index.search("quince", unit="passage")) == 1

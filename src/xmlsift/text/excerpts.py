@@ -1,5 +1,6 @@
 """The stretches of a document's readable text that show an element or a passage."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable
 from typing import Protocol
@@ -11,7 +12,8 @@ Stretch = tuple[int, int]
 
 OPENING_MARKS = "([{“‘«「『（¿¡^"
 _CLOSING_MARKS = ".!?…)]}\"'”’»%;:。！？」』）।؟"
-_MARKS_KEPT = 8
+_MARKS_KEPT = 16
+_MARKS_TO_A_SPACE = re.compile(r"(?:[^\w\s]|_)*(?=\s)")
 
 
 class Readable(Protocol):
@@ -115,10 +117,18 @@ def _joined(stretches: list[Stretch]) -> list[Stretch]:
 
 
 def passage_stretch(text: Stored, first_word: int, stop_word: int) -> Stretch:
-    """Some words, with the punctuation that clings to them."""
+    """Some words, with the marks that cling to them. Of marks that run on to another word, only their own kind."""
     start, end = text.stretch_of_words(first_word, stop_word)
     before, after = text.between(max(0, start - _MARKS_KEPT), start), text.between(end, end + _MARKS_KEPT)
     bare = before.rstrip(OPENING_MARKS)
     if bare[-2:].lstrip() == '"':
         bare = bare[:-1].rstrip(OPENING_MARKS)
-    return start - len(before) + len(bare), end + len(after) - len(after.lstrip(_CLOSING_MARKS))
+    opening = max(len(before) - len(bare), _clinging(before[::-1]))
+    closing = max(len(after) - len(after.lstrip(_CLOSING_MARKS)), _clinging(after))
+    return start - opening, end + closing
+
+
+def _clinging(outwards: str) -> int:
+    """How many marks lie between a word and a space or the text's edge, such as a minus sign or a call's brackets."""
+    found = _MARKS_TO_A_SPACE.match(outwards + " " * (len(outwards) < _MARKS_KEPT))
+    return found.end() if found else 0

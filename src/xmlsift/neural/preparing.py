@@ -22,7 +22,6 @@ _SETTINGS = (
     TOKENIZER,
     "modules.json",
     "1_Pooling/config.json",
-    "sentence_bert_config.json",
     "config_sentence_transformers.json",
 )
 _MOST_TOKENS = 256  # attention takes time with the square of this

@@ -157,7 +157,9 @@ def _reranker(given: dict[str, Any]) -> "bool | str | Reranker":
         return rerank or False
     if not isinstance(model, str | os.PathLike):
         raise UsageError(f"rerank_model must be a name or a folder, not {model!r}")
-    return os.path.abspath(model) if os.path.isdir(model) else str(model)
+    from xmlsift.neural.cache import full_name
+
+    return full_name(model)
 
 
 def _groups_used(options: SearchOptions) -> list[type[Checked]]:

@@ -10,7 +10,7 @@ from xmlsift.store.kernels.stored_text import StoredText
 from xmlsift.store.segment import Ints
 from xmlsift.text import landmarks, marks
 from xmlsift.text.excerpts import element_excerpt, passage_stretch
-from xmlsift.text.outline import heading_trail, joined_title, lines_at
+from xmlsift.text.outline import heading_trail, joined_title, title_lines
 
 MOST_WORDS = 170  # with their headings, about the 256 tokens that a model reads
 _ENOUGH_WORDS = 50  # a passage with fewer takes in the next block too
@@ -25,7 +25,7 @@ class Passages:
 
     def __init__(self, text: StoredText) -> None:
         self._text = text
-        self._titles = lines_at(text, text.landmarks(landmarks.TITLE, 0, text.length))
+        self._titles = title_lines(text)
 
     def within(self, first: int, stop: int) -> list[Words]:
         """Headings are left out, since they go with what they head; and so are minor parts, unless there is no body."""

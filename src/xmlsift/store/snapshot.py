@@ -27,9 +27,8 @@ from xmlsift.store.markup import Element
 from xmlsift.store.places import doc_of, place_of, position_of
 from xmlsift.store.segment import Ints, Segment
 from xmlsift.store.vectors import VectorFile
-from xmlsift.text import landmarks
 from xmlsift.text.marks import ZONE_SHIFT
-from xmlsift.text.outline import joined_title, lines_at
+from xmlsift.text.outline import joined_title, title_lines
 
 
 class OutdatedError(Exception):
@@ -149,8 +148,7 @@ class Snapshot:
         return self.segments[segment].markup.tag_counts(self.catalog.ranks[self.bases[segment] :] >= 0)
 
     def title_parts(self, doc: int) -> list[str]:
-        text = self.text_of(doc)
-        return lines_at(text, text.landmarks(landmarks.TITLE, 0, text.length))
+        return title_lines(self.text_of(doc))
 
     def title_of(self, doc: int) -> str:
         """The document's own title, or else its name."""

@@ -23,6 +23,9 @@ class Readable(Protocol):
 class Stored(Readable, Protocol):
     """As store/kernels/stored_text.py describes it."""
 
+    @property
+    def length(self) -> int: ...
+
     def stretch_of_words(self, first: int, stop: int) -> Stretch: ...
 
     def landmarks(self, kind: int, start: int, end: int) -> list[Stretch]: ...

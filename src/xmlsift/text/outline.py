@@ -13,7 +13,7 @@ from xmlsift.text.kernels.landmarks import find_landmarks
 from xmlsift.text.kernels.outline import HEADING_FIELDS, outline
 
 if TYPE_CHECKING:
-    from xmlsift.text.excerpts import Readable, Stretch
+    from xmlsift.text.excerpts import Readable, Stored, Stretch
 
 HEADING = np.dtype([(field, np.int32) for field in HEADING_FIELDS])
 
@@ -39,6 +39,10 @@ def landmark_rows(text: Text) -> Any:
 def title_of(text: Text) -> str:
     rows = np.frombuffer(landmark_rows(text), np.int32).reshape(-1, 4)
     return joined_title(lines_at(text, rows[rows[:, 0] == landmarks.TITLE, 2:].tolist()))
+
+
+def title_lines(text: "Stored") -> list[str]:
+    return lines_at(text, text.landmarks(landmarks.TITLE, 0, text.length))
 
 
 def lines_at(text: "Readable", stretches: "list[Stretch]") -> list[str]:

@@ -96,7 +96,8 @@ def run_topics(
     run = BatchRun(name, task=Task(task))
     topics, run.problems = topic_list(topics)
     options = {key: value for key, value in options.items() if value is not None}
-    if search_options(**options).filters.overlap and Task(task).forbids_overlap:
+    checked = search_options(**options)
+    if checked.filters.overlap and Task(task).forbids_overlap:
         raise UsageError(f"the {task} task allows no overlap; use --task thorough")
     if Task(task) is Task.THOROUGH:
         options["overlap"] = True
@@ -105,7 +106,7 @@ def run_topics(
     index.search("", k, **{**options, "syntax": "plain"})  # a wrong option fails once, not for every topic
 
     searcher = _Searcher(index, k, Field(field), Task(task), paths, options)
-    if not scheduler and workers is None and search_options(**options).reranker:
+    if not scheduler and workers is None and checked.reranker:
         workers = 1  # a reranker runs on every core by itself, and a user's function cannot be sent to a worker
     with Workers(workers, scheduler) as pool:
         count = max(1, min(pool.count, len(topics) // _TOPICS_A_WORKER))

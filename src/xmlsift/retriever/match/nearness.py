@@ -48,7 +48,6 @@ class Vectors:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self.problem: str | None = None  # why they cannot be used
 
     @cached_property
     def _model(self) -> "Embedder | None":
@@ -58,8 +57,7 @@ class Vectors:
         try:
             return known_embedder(*self._snapshot.manifest.embedding)
         except (MissingExtraError, ModelError) as error:
-            self.problem = f"the index has vectors, but is searched by words alone: {error}"
-            _log.warning(self.problem)
+            _log.warning("the index has vectors, but is searched by words alone: %s", error)
             return None
 
     @cached_property

@@ -14,9 +14,8 @@ from xmlsift.retriever.models.scoring import Contribution
 from xmlsift.retriever.results.locating import Extent, Highlights, Locator
 from xmlsift.store.kernels.stored_text import StoredText, text_of
 from xmlsift.store.snapshot import Snapshot
-from xmlsift.text import landmarks
 from xmlsift.text.excerpts import Excerpt, Stretch
-from xmlsift.text.outline import heading_trail, joined_title, lines_at
+from xmlsift.text.outline import heading_trail, joined_title, title_lines
 
 if TYPE_CHECKING:
     from xmlsift.retriever.results.hits import Hits
@@ -104,8 +103,7 @@ class Hit:
 
     def _titles(self) -> list[str]:
         if self._title_parts is None:
-            text = self._stored()
-            self._title_parts = lines_at(text, text.landmarks(landmarks.TITLE, 0, text.length))
+            self._title_parts = title_lines(self._stored())
         return self._title_parts
 
     @property

@@ -64,7 +64,6 @@ def source_of(hit: Hit) -> str:
 
 class _Passage(NamedTuple):
     hit: Hit
-    span: tuple[int, int, int]
     stretches: list[Stretch]  # a row has its table's heads before it
     trail: tuple[str, ...]
     source: str
@@ -80,10 +79,10 @@ def quoted(hits: Hits, chars: int) -> Quotation:
         hit = _grown(hits, row, min(chars // _BLOCKS_A_TEXT, chars - size))
         span = hit.span
         others = chosen.get(doc, [])
-        if any(span[0] < other.span[1] and other.span[0] < span[1] for other in others):
+        if any(span[0] < other.hit.span[1] and other.hit.span[0] < span[1] for other in others):
             continue
         if len(hit.text) <= chars - size and not wordings.has(hit.text):
-            own = sorted([*others, _passage(hits, hit)], key=lambda passage: passage.span)
+            own = sorted([*others, _passage(hits, hit)], key=lambda passage: passage.hit.span)
         text = _written(hits, own) if own else ""
         added = len(text) - len(texts[doc]) if others else len(text) + 2 * bool(texts)
         if own and size + added <= chars:
@@ -121,7 +120,7 @@ def _passage(hits: Hits, hit: Hit) -> _Passage:
         if (element := _lines_around(text, int(text.tokens["start"][hit.words.start]))) is not None:
             stored, kind = hit.snapshot.text_of(doc_of(hit.span[0])), text.document.elements["kind"][element]
             stretches = element_excerpt(stored, *text.stretch_of(element), kind).stretches
-    return _Passage(hit, hit.span, stretches, tuple(hit.headings), source_of(hit))
+    return _Passage(hit, stretches, tuple(hit.headings), source_of(hit))
 
 
 def _lines_around(text: Text, place: int) -> int | None:
@@ -134,7 +133,7 @@ def _lines_around(text: Text, place: int) -> int | None:
 
 def _written(hits: Hits, passages: list[_Passage]) -> str:
     """Those of one document, under its title."""
-    text, parts = hits.analysed(doc_of(passages[0].span[0])), [f"# {as_text(passages[0].hit.title)}"]
+    text, parts = hits.analysed(doc_of(passages[0].hit.span[0])), [f"# {as_text(passages[0].hit.title)}"]
     for trail, under_heading in groupby(passages, lambda passage: passage.trail):
         if trail or len(parts) > 1:
             parts.append(f"## {as_text(' › '.join(trail)) or _GAP}")
@@ -152,7 +151,7 @@ def _runs(passages: list[_Passage]) -> list[list[Stretch]]:
         *heads, (start, end) = passage.stretches
         if heads and heads == earlier.stretches[:-1]:
             runs[-1].append((start, end))
-        elif not heads and earlier.span[1] == passage.span[0]:
+        elif not heads and earlier.hit.span[1] == passage.hit.span[0]:
             runs[-1][-1] = (runs[-1][-1][0], end)
         else:
             runs.append(list(passage.stretches))

@@ -1,1 +1,1 @@
-"""The compiled hot loops of xmlsift.retriever.models."""
+"""The compiled hot loops of xmlsift.retriever.rescoring."""

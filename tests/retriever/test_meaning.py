@@ -46,6 +46,7 @@ def embedded(monkeypatch):
 
     monkeypatch.setattr(running._Model, "__init__", load)
     monkeypatch.setattr(running._Model, "_run", tokens)
+    running.embedder.cache_clear()  # of real models, if their tests ran first
     yield texts
     running.embedder.cache_clear()
 
